@@ -1,0 +1,140 @@
+// support/arena.c: bump allocation in blocks that double, up to a size that wastes little.
+#include "support/arena.h"
+
+#include <stdio.h>
+
+enum { ALIGNMENT = 16, FIRST_BLOCK = 2048, LARGEST_BLOCK = 256 * 1024 };
+
+typedef struct DogArenaBlock {
+    struct DogArenaBlock *older;
+    size_t size;
+    _Alignas(ALIGNMENT) char bytes[];
+} Block;
+
+void dog_arena_init(DogArena *arena, DogAllocator allocator) {
+    *arena = (DogArena){.allocator = allocator, .root = arena};
+}
+
+static void free_blocks(DogArena *arena, Block *block) {
+    while (block != NULL) {
+        Block *older = block->older;
+        dog_allocator_free(&arena->allocator, block, sizeof(Block) + block->size);
+        block = older;
+    }
+}
+
+static void free_children(DogArena *arena) {
+    for (DogArena *child = arena->first_child; child != NULL; child = child->next_sibling) {
+        dog_arena_free(child);
+    }
+    arena->first_child = NULL;
+}
+
+void dog_arena_free(DogArena *arena) {
+    free_children(arena);
+    free_blocks(arena, arena->blocks);
+    arena->blocks = NULL;
+    arena->cursor = NULL;
+    arena->room = 0;
+}
+
+void dog_arena_reset(DogArena *arena) {
+    free_children(arena);
+    Block *kept = arena->blocks;
+    if (kept == NULL) return;
+    free_blocks(arena, kept->older);
+    kept->older = NULL;
+    arena->cursor = kept->bytes;
+    arena->room = kept->size;
+}
+
+DogArena *dog_arena_child(DogArena *parent) {
+    DogArena *child = DOG_NEW(parent, DogArena);
+    child->allocator = parent->allocator;
+    child->root = parent->root;
+    child->next_sibling = parent->first_child;
+    parent->first_child = child;
+    return child;
+}
+
+bool dog_arena_protect(DogArena *arena, void (*work)(void *context), void *context) {
+    jmp_buf here;
+    jmp_buf *outer = arena->root->on_failure;
+    arena->root->on_failure = &here;
+    if (setjmp(here) != 0) {
+        arena->root->on_failure = outer;
+        return false;
+    }
+    work(context);
+    arena->root->on_failure = outer;
+    return true;
+}
+
+void dog_arena_abandon(DogArena *arena) { longjmp(*arena->root->on_failure, 1); }
+
+static Block *new_block(DogArena *arena, size_t size, Block *older) {
+    Block *block = dog_allocator_take(&arena->allocator, sizeof(Block) + size);
+    if (block == NULL) dog_arena_abandon(arena);
+    *block = (Block){older, size};
+    return block;
+}
+
+static void *take_uncleared(DogArena *arena, size_t count, size_t item_size) {
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2) {
+        dog_arena_abandon(arena);
+    }
+    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (size > arena->room || arena->blocks == NULL) {
+        Block *newest = arena->blocks;
+        size_t next = newest == NULL ? FIRST_BLOCK : newest->size * 2;
+        if (next > LARGEST_BLOCK) next = LARGEST_BLOCK;
+        if (newest != NULL && size > next / 4) {
+            // A large item gets a block of its own, so the room at the cursor is not lost.
+            newest->older = new_block(arena, size, newest->older);
+            return newest->older->bytes;
+        }
+        arena->blocks = new_block(arena, size > next ? size : next, newest);
+        arena->cursor = arena->blocks->bytes;
+        arena->room = arena->blocks->size;
+    }
+    void *item = arena->cursor;
+    arena->cursor += size;
+    arena->room -= size;
+    return item;
+}
+
+void *dog_arena_take(DogArena *arena, size_t count, size_t item_size) {
+    return memset(take_uncleared(arena, count, item_size), 0, count * item_size);
+}
+
+void *dog_arena_copy(DogArena *arena, const void *items, size_t count, size_t item_size) {
+    void *copy = take_uncleared(arena, count, item_size);
+    return count == 0 ? copy : memcpy(copy, items, count * item_size);
+}
+
+char *dog_arena_string(DogArena *arena, DogText text) {
+    char *string = take_uncleared(arena, text.length + 1, 1);
+    if (text.length != 0) memcpy(string, text.bytes, text.length);
+    string[text.length] = '\0';
+    return string;
+}
+
+char *dog_arena_vformat(DogArena *arena, const char *pattern, va_list arguments) {
+    va_list measured;
+    va_copy(measured, arguments);
+    int length = vsnprintf(NULL, 0, pattern, measured);
+    va_end(measured);
+    if (length < 0) dog_arena_abandon(arena);
+    char *string = take_uncleared(arena, (size_t)length + 1, 1);
+    vsnprintf(string, (size_t)length + 1, pattern, arguments);
+    return string;
+}
+
+char *dog_arena_format(DogArena *arena, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    char *string = dog_arena_vformat(arena, pattern, arguments);
+    va_end(arguments);
+    return string;
+}

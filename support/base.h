@@ -1,0 +1,34 @@
+// support/base.h: the few names that every folder uses.
+#ifndef DOG_SUPPORT_BASE_H
+#define DOG_SUPPORT_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+__extension__ typedef __int128 DogInt128;
+__extension__ typedef unsigned __int128 DogUint128;
+
+#define DOG_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define DOG_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define DOG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define DOG_INLINE static inline __attribute__((always_inline))
+#define DOG_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
+
+// An index that names nothing.
+#define DOG_NONE UINT32_MAX
+
+// Borrowed bytes. They may hold NULs and need not end in one.
+typedef struct DogText {
+    const char *bytes;
+    size_t length;
+} DogText;
+
+static inline DogText dog_text_of(const char *string) { return (DogText){string, strlen(string)}; }
+
+static inline bool dog_text_equal(DogText a, DogText b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
+}
+
+#endif

@@ -1,0 +1,20 @@
+// support/hash.h: seeded hashes, built on one wide multiplication.
+#ifndef DOG_SUPPORT_HASH_H
+#define DOG_SUPPORT_HASH_H
+
+#include "support/base.h"
+
+// Folds the two halves of a 128-bit product together.
+static inline uint64_t dog_hash_mix(uint64_t a, uint64_t b) {
+    DogUint128 product = (DogUint128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+// Chain calls, passing each result as the next seed, to hash several words.
+static inline uint64_t dog_hash_word(uint64_t seed, uint64_t word) {
+    return dog_hash_mix(seed ^ word, UINT64_C(0x9E3779B97F4A7C15));
+}
+
+uint64_t dog_hash_text(uint64_t seed, DogText text);
+
+#endif
