@@ -1,0 +1,14 @@
+// parser/parser.h: from source text to a syntax tree.
+#ifndef DOG_PARSER_PARSER_H
+#define DOG_PARSER_PARSER_H
+
+#include "parser/ast.h"
+#include "support/diagnostic.h"
+
+// Parses a whole file, as protected work in `arena`, and reports each syntax error once. Always
+// returns a tree. A file that is too large, too deeply nested or in another encoding gives one
+// error and an empty tree.
+DogAstModule *dog_parser_parse(DogArena *arena, DogNames *names, DogSource *source,
+                               DogDiagnostics *diagnostics);
+
+#endif

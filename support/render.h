@@ -1,0 +1,21 @@
+// support/render.h: diagnostics as text for a terminal or a log.
+//
+//     game.dog:3:17: error: expected ';' after ')'
+//         3 |     print("woof")
+//           |                  ^
+//
+// The text is valid UTF-8, and no control character of a source or a message reaches it. Nothing
+// here uses an arena, so it may run outside protected work.
+#ifndef DOG_SUPPORT_RENDER_H
+#define DOG_SUPPORT_RENDER_H
+
+#include "support/buffer.h"
+#include "support/diagnostic.h"
+
+// Writes one diagnostic with its notes. `colour` adds ANSI escape sequences.
+void dog_render_diagnostic(DogBuffer *out, const DogDiagnostic *diagnostic, bool colour);
+
+// Writes them all, and a last line if errors were dropped.
+void dog_render_diagnostics(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour);
+
+#endif
