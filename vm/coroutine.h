@@ -1,0 +1,39 @@
+// vm/coroutine.h: coroutines, each with a small register stack of its own.
+//
+// A suspended coroutine has no state on the C stack. These work inside a host's call, and return
+// false or NULL after a throw or a halt.
+#ifndef DOG_VM_COROUTINE_H
+#define DOG_VM_COROUTINE_H
+
+#include "vm/frame.h"
+
+typedef enum DogCoroutineState {
+    DOG_COROUTINE_YIELDED,
+    DOG_COROUTINE_NEW,
+    DOG_COROUTINE_RUNNING,
+    DOG_COROUTINE_DONE,
+} DogCoroutineState;
+
+struct DogCoroutine {
+    DogObject object;
+    DogRun run;     // `frame` is NULL once it is done
+    uint8_t state;  // a DogCoroutineState
+    bool has_value; // the last resume yielded
+    bool must_close;
+    uint8_t scanned; // the collector's: the cycle in which it last marked this coroutine's insides
+    uint32_t first_frame; // where the bottom frame starts, in `slots`
+    DogSlot slots[];      // the yielded value, the dropped results, and the stack's first room
+};
+
+// The caller then writes the inputs to the bottom frame, `run.frame`, before anything allocates.
+DogCoroutine *dog_coroutine_new(DogVm *vm, const DogType *type, DogRoutine *routine);
+
+bool dog_coroutine_resume(DogVm *vm, DogCoroutine *coroutine, bool *yielded);
+bool dog_coroutine_close(DogVm *vm, DogCoroutine *coroutine);
+bool dog_coroutine_interrupt(DogVm *vm, DogCoroutine *coroutine, DogText name, bool *found);
+
+// For the collector: marks its stack and value, and frees its chunks when it is swept.
+void dog_coroutine_mark(DogVm *vm, DogCoroutine *coroutine);
+void dog_coroutine_release(DogVm *vm, DogCoroutine *coroutine);
+
+#endif

@@ -1,0 +1,46 @@
+// vm/runner.h: calling script code from C.
+//
+// A host's call returns a status. Inside one, a built-in calls back and gets a bool, with the error
+// or the halt left in the VM to pass on.
+#ifndef DOG_VM_RUNNER_H
+#define DOG_VM_RUNNER_H
+
+#include "vm/frame.h"
+
+// Runs `work` as one call from the host: on a stack of its own if it is the outermost, and starting
+// with what the host provided. After DOG_THROWN the error is `vm->error` until the next call.
+DogStatus dog_runner_enter(DogVm *vm, bool (*work)(DogVm *vm, void *context), void *context);
+
+// One call from the host. The inputs need no other root; the outputs have none afterwards.
+DogStatus dog_runner_call(DogVm *vm, DogRoutine *routine, const DogSlot *inputs, DogSlot *outputs);
+
+// Calls one routine any number of times from inside a host's call:
+//
+//     DogCallback less;
+//     if (!dog_callback_open(vm, &less, closure->routine, closure)) return false;
+//     ... write less.inputs; ok = dog_callback_run(vm, &less); read less.outputs ...
+//     dog_callback_close(vm, &less);
+//
+// Nothing may allocate between writing the inputs and the run, nor between the run and using the
+// outputs. The routine does not yield.
+typedef struct DogCallback {
+    DogSlot *inputs, *outputs;
+    DogFrame *base, *frame;
+    const DogClosure *closure; // NULL if the routine's parameters are all given; the caller roots it
+} DogCallback;
+
+bool dog_callback_open(DogVm *vm, DogCallback *callback, DogRoutine *routine,
+                       const DogClosure *closure);
+bool dog_callback_run(DogVm *vm, DogCallback *callback);
+void dog_callback_close(DogVm *vm, DogCallback *callback);
+
+// Runs a frame that was just pushed on the top one, such as an event's, until it returns.
+bool dog_runner_finish(DogVm *vm, DogFrame *frame);
+
+// The code of an event frame with room for `slot_count` slots: each time the frame goes on, the
+// runner calls `advance`, and goes on with the frame that it returns (NULL after a throw or halt).
+// `vm->run->frame` is the event's meanwhile. Allocates from the VM's arena, so needs protection.
+typedef DogFrame *DogEventAdvance(DogVm *vm, DogFrame *event);
+const DogCode *dog_runner_event_code(DogVm *vm, uint32_t slot_count, DogEventAdvance *advance);
+
+#endif

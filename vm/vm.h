@@ -1,0 +1,72 @@
+// vm/vm.h: all the state of one VM.
+//
+// The collector runs only inside a call that allocates from the heap or from `allocator`, or that
+// runs script code. Across such a call, C code keeps its references in a frame, an object or a root.
+#ifndef DOG_VM_VM_H
+#define DOG_VM_VM_H
+
+#include <stdatomic.h>
+
+#include "vm/error.h"
+#include "vm/heap.h"
+
+enum {
+    DOG_DEFAULT_CALL_DEPTH = 200000,
+    DOG_NESTING_LIMIT = 200, // of built-ins, host functions and coroutines inside each other
+    DOG_TRACE_SITES = 24,    // a longer trace loses its middle
+    DOG_CHUNK_HOLDERS = 16,
+};
+
+// Where `print` and `io.eprint` send their text. Returns false if it could not be written.
+typedef struct DogOutput {
+    bool (*write)(void *context, const char *bytes, size_t length);
+    void *context;
+} DogOutput;
+
+struct DogVm {
+    DogRun *run;      // the running stack; NULL between the host's calls
+    int64_t fuel;     // steps until dog_vm_refuel must look at the limits again
+    uint32_t nesting; // built-ins, host functions and coroutines now inside each other
+    struct DogEvent *event; // the innermost that is running
+    DogHeap heap;
+
+    DogError *error; // being thrown; a root
+    DogStatus halt;  // DOG_OK, or why the host's call is ending
+    int64_t exit_status;
+    uint32_t halt_site_count;
+    DogSite halt_sites[DOG_TRACE_SITES];
+
+    uint32_t call_depth;
+    uint64_t steps_left; // beyond `fuel`; UINT64_MAX for no budget
+    atomic_bool stop_requested;
+
+    struct DogClosing *closing; // the innermost `close` under way
+    DogFrame *coroutine_base;   // the frame under every coroutine
+    DogCoroutine *chunk_holders[DOG_CHUNK_HOLDERS]; // the last to grow their stacks; not roots
+    uint32_t next_chunk_holder;
+
+    DogAllocator allocator; // counts toward the cap, and collects before it refuses
+    DogArena arena;         // draws on `allocator`; holds what lives as long as the VM
+    DogTypeTable types;
+    DogProgram *programs;     // newest first
+    DogContext *host_context; // what the host provided; a root
+
+    DogOutput output, error_output;
+    size_t argument_count;
+    const char *const *arguments; // for os.args; the host owns them
+};
+
+// Returns NULL if the allocator fails.
+DogVm *dog_vm_create(DogAllocator allocator);
+void dog_vm_destroy(DogVm *vm);
+
+// Looks at the stop request and the step budget. Returns false after a halt.
+bool dog_vm_refuel(DogVm *vm);
+
+// Counts steps for long work, about one for each 64 bytes or 8 elements handled.
+static inline bool dog_vm_charge(DogVm *vm, uint64_t steps) {
+    vm->fuel -= (int64_t)steps;
+    return DOG_LIKELY(vm->fuel >= 0) || dog_vm_refuel(vm);
+}
+
+#endif
