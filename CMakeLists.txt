@@ -1,14 +1,31 @@
-cmake_minimum_required(VERSION 3.20)
-project(dog VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.21)
 
-if(NOT CMAKE_BUILD_TYPE)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+# The public header holds the version, so that it is written once.
+file(STRINGS include/dog.h version_line REGEX "^#define DOG_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(dog VERSION ${version} LANGUAGES C
+    DESCRIPTION "A statically typed script language for hosts written in C")
+
+option(DOG_BUILD_COMMAND "Build the dog command" ${PROJECT_IS_TOP_LEVEL})
+option(DOG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(DOG_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+set(DOG_SANITIZE "" CACHE STRING "Sanitisers to build with, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+    endif()
 endif()
-set(CMAKE_C_STANDARD 11)
-add_compile_options(-Wall -Wextra -Werror -ffp-contract=off)
 
-file(GLOB sources CONFIGURE_DEPENDS
-    support/*.c lexer/*.c parser/*.c sema/*.c codegen/*.c bytecode/*.c vm/*.c stdlib/*.c api/*.c)
-add_library(dog_static STATIC ${sources})
-target_include_directories(dog_static PUBLIC . include)
-target_link_libraries(dog_static PUBLIC m)
+include(GNUInstallDirs)
+include(cmake/Options.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/Generate.cmake OPTIONAL)
+if(DOG_BUILD_COMMAND)
+    include(cmake/Command.cmake)
+endif()
+if(DOG_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
