@@ -43,6 +43,8 @@ typedef struct DogVmType {
     DogType type;
     DogImplementation *implementations; // one for each of the type's interfaces
     struct DogProperty *properties;     // of a property set: one for each field
+    DogMap property_names;              // to the index of each
+    uint64_t handled;                   // the bits of the properties that have handlers
     DogProgram *program;                // that declared it
 } DogVmType;
 
@@ -82,6 +84,9 @@ DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogImportFinder *
 
 // Runs each file's initialiser in order.
 DogStatus dog_program_initialise(DogVm *vm, DogProgram *program);
+
+// Marks the variables of every program.
+void dog_program_mark_all(DogVm *vm);
 
 // A function value: a routine, and values for its first parameters. The object's type is the
 // function type that is left.

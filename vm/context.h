@@ -1,0 +1,33 @@
+// vm/context.h: a run's injection pool and bypass table, as one immutable list on the heap.
+//
+// NULL is the empty context. A change makes a new list that shares what it can with the old one,
+// so saving, restoring and handing a context to a coroutine each copy one pointer. A context is an
+// ordinary record to the collector.
+//
+// A change replaces `*context`, and returns false after a halt, leaving it as it was. The caller
+// keeps `*context` and the arguments alive.
+#ifndef DOG_VM_CONTEXT_H
+#define DOG_VM_CONTEXT_H
+
+#include "vm/slot.h"
+
+// provide value;
+bool dog_context_provide(DogVm *vm, DogContext **context, const DogType *type,
+                         const DogSlot *value);
+
+// provide name = any;
+bool dog_context_provide_named(DogVm *vm, DogContext **context, DogString *name,
+                               const DogSlot *any);
+
+// inject name: type; Allocates only to throw, and then leaves `result` alone.
+bool dog_context_inject(DogVm *vm, const DogContext *context, const DogString *name,
+                        const DogType *type, DogSlot *result);
+
+bool dog_context_bypass(DogVm *vm, DogContext **context, const DogType *kind);
+bool dog_context_unbypass(DogVm *vm, DogContext **context, const DogType *kind);
+bool dog_context_is_bypassed(const DogContext *context, const DogType *kind);
+
+// Lays the pool of `over` on top of that of `*context`, whose bypass table stays.
+bool dog_context_overlay(DogVm *vm, DogContext **context, DogContext *over);
+
+#endif
