@@ -1,0 +1,34 @@
+// sema/sema.h: from an entry file to a checked program.
+#ifndef DOG_SEMA_SEMA_H
+#define DOG_SEMA_SEMA_H
+
+#include "sema/program.h"
+#include "support/diagnostic.h"
+
+// Finds the file that an import names. `path` is relative to an import root: "ai/path.dog".
+// Returns its source, made in `arena`, or NULL. It may then set `*reason`, if the cause is not
+// simply that there is no such file. It runs as protected work, and is asked once for each path.
+typedef DogSource *(*DogImportResolver)(void *context, DogArena *arena, const char *path,
+                                        const char **reason);
+
+typedef enum DogTestMode {
+    DOG_TESTS_SKIP,  // their bodies are only parsed
+    DOG_TESTS_CHECK, // they are checked, and left out of the program
+    DOG_TESTS_KEEP,  // the entry file's become functions of kind DOG_FUNCTION_TEST
+} DogTestMode;
+
+typedef struct DogSemaOptions {
+    DogImportResolver resolve; // NULL if only standard modules can be imported
+    void *resolve_context;
+    bool needs_main;
+    DogTestMode tests;
+    // The standard modules that may not be imported, as names that end with a NULL; or just NULL.
+    const char *const *forbidden_modules;
+} DogSemaOptions;
+
+// Parses and checks `entry` and all that it imports, as protected work in `arena`. Returns NULL if
+// there are errors, each of which is then in `diagnostics`.
+const DogCheckedProgram *dog_sema_check(DogArena *arena, DogDiagnostics *diagnostics,
+                                        DogSource *entry, const DogSemaOptions *options);
+
+#endif
