@@ -23,6 +23,13 @@ bool dog_number_read_int128(DogText text, DogInt128 *value);
 // digits there are. Overflow is out of range; underflow gives zero.
 bool dog_number_read_double(DogText text, double *value);
 
+// The value of a digit in a radix up to 16, or 16 for any other byte.
+static inline unsigned dog_number_digit(char byte) {
+    if (byte >= '0' && byte <= '9') return (unsigned)(byte - '0');
+    int lower_case = byte | 0x20;
+    return lower_case >= 'a' && lower_case <= 'f' ? (unsigned)(lower_case - 'a' + 10) : 16;
+}
+
 // Reads bare digits in a radix up to 16. Returns false if there are none, if anything else is
 // there, or if the value needs more than 128 bits.
 bool dog_number_read_digits(DogText text, unsigned radix, DogUint128 *value);
