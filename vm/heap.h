@@ -1,0 +1,160 @@
+// vm/heap.h: the collected heap: its state, allocation, roots, and the collector's controls.
+//
+// The collector is precise, non-moving and incremental. A cycle marks what was reachable when it
+// began, and objects made since then count as marked, so only overwriting or dropping a reference
+// in a heap object needs a barrier (vm/object.h). Frames, roots and new objects need none.
+//
+// These calls may collect, and so may whatever uses them: dog_heap_new, dog_heap_new_zeroed,
+// dog_heap_step, dog_heap_collect, and taking or growing a block of `vm->allocator` (and so of
+// `vm->arena`, or of a buffer that draws on it). They collect before they allocate, so what they
+// return is safe until the next such call. Freeing, shrinking, marking and barriers never collect.
+#ifndef DOG_VM_HEAP_H
+#define DOG_VM_HEAP_H
+
+#include "vm/slot.h"
+
+// An object's flags. The two colours take turns to mean "marked"; a free cell has neither.
+enum {
+    DOG_OBJECT_COLOURS = 3,
+    DOG_OBJECT_OWNER = 4, // it has something to release when it is swept
+};
+
+enum {
+    DOG_LARGE_CLASS = 0, // each object has a page to itself, so there is never a free cell
+    DOG_SIZE_CLASSES = 41,
+    DOG_LARGEST_CELL = 2048,
+    DOG_PAUSE_BUCKETS = 1000,
+    DOG_PAUSE_BUCKET_NANOSECONDS = 10000,
+};
+
+// No object or block is larger, so sums of a few sizes cannot overflow.
+#define DOG_LARGEST_BLOCK (SIZE_MAX / 16)
+
+// Under stress, each object is a block of its own, so that a sanitiser sees any use after a sweep.
+typedef enum DogStress {
+    DOG_STRESS_OFF,
+    DOG_STRESS_FULL,        // a whole collection at every allocation (less often in a big heap)
+    DOG_STRESS_INCREMENTAL, // a tiny step at every allocation, so a cycle is always under way
+} DogStress;
+
+typedef enum DogHeapPhase { DOG_HEAP_IDLE, DOG_HEAP_MARKING, DOG_HEAP_SWEEPING } DogHeapPhase;
+
+// Keeps `count` consecutive values alive for C code. The record lives on the C stack. Its members
+// and the slots may change at any time, so long as they are valid (or zero) when a call may
+// collect.
+typedef struct DogRoot {
+    struct DogRoot *older;
+    const DogSlot *slots;
+    const DogLayout *layout;
+    size_t count;
+} DogRoot;
+
+// How long the collector has held up its thread, in CPU time.
+typedef struct DogPauses {
+    uint64_t count, total_nanoseconds, longest_nanoseconds;
+    uint64_t buckets[DOG_PAUSE_BUCKETS]; // counts by length; the last takes all that are longer
+} DogPauses;
+
+// A marked object whose insides are still to be marked.
+typedef struct DogGrey {
+    DogObject *object;
+    size_t left; // of an array or table: only positions below this remain
+} DogGrey;
+
+typedef struct DogPageLists {
+    struct DogPage *swept, *unswept;
+    struct DogPage *open; // those of the swept that have free cells
+} DogPageLists;
+
+typedef struct DogHeap {
+    bool marking;     // the barrier is on
+    uintptr_t colour; // of marked and new objects
+    uint64_t seed;    // of every hash
+    DogRoot *roots;
+    DogObject *free_cells[DOG_SIZE_CLASSES]; // linked through their headers
+
+    // Settings, which may change between allocations.
+    size_t cap;        // on `bytes`; SIZE_MAX for none
+    uint32_t holds;    // nothing collects while this is not 0; for work on half-built roots
+    DogPauses *pauses; // NULL, or where to record them
+    void (*mark_host_roots)(DogVm *vm);                  // NULL, or marks more roots
+    void (*finalise_extern)(DogVm *vm, DogObject *dead); // for owners; must not use the heap
+
+    DogAllocator host;
+    size_t bytes;     // all that is held from the host
+    size_t used;      // the same, less free cells and spare pages
+    size_t threshold; // the next cycle starts when `used` passes this
+    size_t fresh;     // bytes put to use since this cycle began
+    size_t debt;      // units of work that allocation has earned, and that are not yet done
+    uint64_t cycles;  // finished so far
+    DogHeapPhase phase;
+    DogStress stress;
+    size_t stress_credit;
+
+    DogGrey *greys;
+    size_t grey_count, grey_capacity;
+    bool greys_lost; // the stack could not grow, so some marked objects are not on it
+
+    DogPageLists pages[DOG_SIZE_CLASSES];
+    uint8_t page_counts[DOG_SIZE_CLASSES]; // made so far, until pages reach their full size
+    struct DogPage *spare_pages;
+    size_t spare_bytes;
+    uint32_t sweep_class; // all classes before it are swept
+
+    DogString *empty_string;
+    DogString *byte_strings[UINT8_MAX + 1]; // each made at its first use
+} DogHeap;
+
+// Types of objects that no script sees. Bytes hold no references; contexts are vm/context.h's.
+extern const DogType dog_type_bytes, dog_type_context;
+
+// Sets up `vm->heap` and `vm->allocator`, allocating nothing.
+void dog_heap_init(DogVm *vm, DogAllocator host);
+
+// Releases every object.
+void dog_heap_free(DogVm *vm);
+
+// Sizes include the header. Cells grow by 8 bytes up to 128, by 32 up to 512, and then by 128.
+static inline uint32_t dog_heap_size_class(size_t size) {
+    if (size <= 128) return (uint32_t)(size + 7) / 8;
+    if (size <= 512) return 16 + (uint32_t)(size - 128 + 31) / 32;
+    if (size <= DOG_LARGEST_CELL) return 28 + (uint32_t)(size - 512 + 127) / 128;
+    return DOG_LARGE_CLASS;
+}
+
+// The bytes of `head` and `count` items, or SIZE_MAX, which every allocation refuses.
+static inline size_t dog_heap_size(size_t head, size_t count, size_t item_size) {
+    size_t size = 0;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > DOG_LARGEST_BLOCK)
+        return SIZE_MAX;
+    return head + size;
+}
+
+// Makes an object of which only the header is set: fill it in before the next call that may
+// collect. Returns NULL after a halt. vm/object.h has faster ways in.
+void *dog_heap_new(DogVm *vm, const DogType *type, size_t size);
+void *dog_heap_new_zeroed(DogVm *vm, const DogType *type, size_t size);
+
+// Resizes a block of `vm->allocator` (NULL for a new one). Returns NULL after a halt.
+void *dog_heap_resize(DogVm *vm, void *block, size_t old_size, size_t new_size);
+
+// For the mark functions of other files, and for barriers. An object may be NULL.
+void dog_heap_mark(DogVm *vm, const void *object);
+void dog_heap_mark_values(DogVm *vm, const DogLayout *layout, const DogSlot *slots, size_t count);
+
+// Marks a coroutine's stack and value, unless this cycle has done so.
+void dog_heap_scan_coroutine(DogVm *vm, DogCoroutine *coroutine);
+
+// Does about this much of the collector's work ahead of need, so that allocation need not. Returns
+// true if no cycle is left under way.
+bool dog_heap_step(DogVm *vm, uint64_t nanoseconds);
+
+// Frees all that is unreachable now.
+void dog_heap_collect(DogVm *vm);
+
+void dog_heap_set_stress(DogVm *vm, DogStress stress);
+
+// A length, to within a bucket, that this share (0 to 1) of the pauses did not pass.
+uint64_t dog_pauses_percentile(const DogPauses *pauses, double share);
+
+#endif
