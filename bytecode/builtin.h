@@ -65,7 +65,8 @@ typedef struct DogBuiltinCall {
 
 DogBuiltinCall dog_builtin_call(const DogBuiltin *builtin);
 
-// Whether `type` is exactly what the parameter takes. If so, its letters are now decided.
+// Whether `type` is exactly what the parameter takes. If so, its letters are now decided. A
+// `Coroutine` takes every coroutine, and each parameter past the last of a variadic takes any type.
 bool dog_builtin_match(DogBuiltinCall *call, uint32_t parameter, const DogType *type);
 
 // The parameter's type, or NULL while one of its letters is undecided.

@@ -10,9 +10,25 @@
 bool dog_instruction_is_well_formed(const DogModule *module, const DogFunction *function,
                                     const DogInstruction *instruction);
 
-// Fills `types` with the type that each operand is read or written as; NULL for a label.
+// Fills `types` with the type that each operand is read or written as; NULL for a label. The input
+// of `resume` gets a `Coroutine` that is in no table: use it only for its layout and dog_type_fits.
 void dog_instruction_operand_types(const DogModule *module, const DogFunction *function,
                                    const DogInstruction *instruction, const DogType **types);
+
+// Which of an instruction's `type`, `part` and `index` its operation uses. The rest mean nothing.
+enum { DOG_USES_TYPE = 1, DOG_USES_PART = 2, DOG_USES_INDEX = 4 };
+unsigned dog_op_uses(DogOp op);
+
+// The signature of what a call, or a spawn, runs, without the closure or the interface's receiver.
+const DogSignature *dog_instruction_callee(const DogModule *module,
+                                           const DogInstruction *instruction);
+
+// Whether a function of this signature can be called as an `on` handler or a watcher of the field,
+// once `skipped` parameters have been given.
+bool dog_signature_hears(const DogSignature *signature, uint32_t skipped, const DogField *field);
+
+// Whether `whole` is `rest` with more parameters before its own.
+bool dog_signature_ends_with(const DogSignature *whole, const DogSignature *rest);
 
 // Whether it is one of the four calls, whose results the callee writes.
 static inline bool dog_op_is_call(DogOp op) { return op >= DOG_OP_CALL && op <= DOG_OP_CALL_HOST; }

@@ -18,6 +18,10 @@ typedef enum DogPlace {
     DOG_PLACE_LABEL,    // instruction `index`
 } DogPlace;
 
+static inline bool dog_place_is_property(DogPlace place) {
+    return place >= DOG_PLACE_BOUND && place <= DOG_PLACE_FILE;
+}
+
 // An operand may name a part of a struct, by that part's first slot. Anything else moves whole.
 // What is read must fit the type that the instruction wants, and what is written must fit the type
 // of its place (dog_type_fits).

@@ -2,7 +2,7 @@
 #ifndef DOG_BYTECODE_OPERATION_H
 #define DOG_BYTECODE_OPERATION_H
 
-#include "support/base.h"
+#include "bytecode/type.h"
 
 typedef enum DogOp {
 #define DOG_OP(ID, ...) DOG_OP_##ID,
@@ -87,5 +87,21 @@ typedef struct DogOperation {
 } DogOperation;
 
 extern const DogOperation dog_operations[DOG_OP_COUNT];
+
+// The primitive type that a letter of `operands` stands for, or NULL.
+static inline const DogType *dog_operation_letter_type(char letter) {
+    switch (letter) {
+    case 'i':
+    case 'r': return &dog_type_int;
+    case 'w': return &dog_type_int128;
+    case 'd': return &dog_type_double;
+    case 'b': return &dog_type_bool;
+    case 's': return &dog_type_string;
+    case 'y': return &dog_type_any;
+    case 'e':
+    case 'X': return &dog_type_error;
+    default: return NULL;
+    }
+}
 
 #endif

@@ -183,6 +183,28 @@ bool dog_type_is_reference(const DogType *type);
 // Whether an `any` holds this concrete type in a box.
 static inline bool dog_type_is_boxed(const DogType *type) { return type->value.slot_count != 1; }
 
+// Whether a script can name this type. A cell is the compiler's, and stands only in a variable or a
+// parameter; a file's variables are only the first parameter of their handlers.
+static inline bool dog_type_is_data(const DogType *type) {
+    return type->kind != DOG_TYPE_CELL && type->kind != DOG_TYPE_VARIABLES &&
+           type->kind != DOG_TYPE_ERROR_KIND;
+}
+
+// Whether `optional` is what dog_type_optional gives for `element`.
+static inline bool dog_type_is_optional_of(const DogType *optional, const DogType *element) {
+    if (element->kind == DOG_TYPE_OPTIONAL || element->kind == DOG_TYPE_ANY) {
+        return optional == element;
+    }
+    return optional->kind == DOG_TYPE_OPTIONAL && optional->element == element;
+}
+
+// The slots that values of these types fill, one after another.
+static inline uint64_t dog_type_count_slots(const DogType *const *types, uint32_t count) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; i++) total += types[i]->value.slot_count;
+    return total;
+}
+
 bool dog_type_is_key(const DogType *type);    // may it be a table's key?
 bool dog_type_has_equal(const DogType *type); // does == take it?
 bool dog_type_has_order(const DogType *type); // does < take it?
