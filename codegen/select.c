@@ -6,6 +6,8 @@
 // neighbours only, so the whole is linear.
 #include "codegen/select.h"
 
+#include "bytecode/instruction.h"
+
 enum { SEARCH_WINDOW = 12 };
 
 typedef struct Selector {
