@@ -1,8 +1,7 @@
 // vm/context.h: a run's injection pool and bypass table, as one immutable list on the heap.
 //
 // NULL is the empty context. A change makes a new list that shares what it can with the old one,
-// so saving, restoring and handing a context to a coroutine each copy one pointer. A context is an
-// ordinary record to the collector.
+// so saving, restoring and handing a context to a coroutine each copy one pointer.
 //
 // A change replaces `*context`, and returns false after a halt, leaving it as it was. The caller
 // keeps `*context` and the arguments alive.
@@ -29,5 +28,7 @@ bool dog_context_is_bypassed(const DogContext *context, const DogType *kind);
 
 // Lays the pool of `over` on top of that of `*context`, whose bypass table stays.
 bool dog_context_overlay(DogVm *vm, DogContext **context, DogContext *over);
+
+void dog_context_mark(DogVm *vm, const DogContext *context);
 
 #endif

@@ -41,6 +41,13 @@ DogFrame *dog_event_update_key(DogVm *vm, DogFrame *top, DogTable *table, const 
 DogFrame *dog_event_remove_key(DogVm *vm, DogFrame *top, DogTable *table, const DogSlot *key,
                                DogSlot *removed);
 
+// Defines or overwrites a run-time property, in a set that has its table of them.
+DogFrame *dog_event_store_named(DogVm *vm, DogFrame *top, DogSet *set, DogString *name,
+                                const DogSlot *any);
+
+// table.clear(), for any table, running each event to its end. Returns false after a throw or halt.
+bool dog_event_clear(DogVm *vm, DogTable *table);
+
 // Runs what a store on `top` returned to its end. Returns false after a throw or a halt.
 bool dog_event_finish(DogVm *vm, DogFrame *top, DogFrame *frame);
 

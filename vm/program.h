@@ -85,9 +85,6 @@ DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogImportFinder *
 // Runs each file's initialiser in order.
 DogStatus dog_program_initialise(DogVm *vm, DogProgram *program);
 
-// Marks the variables of every program.
-void dog_program_mark_all(DogVm *vm);
-
 // A function value: a routine, and values for its first parameters. The object's type is the
 // function type that is left.
 struct DogClosure {

@@ -13,16 +13,22 @@
 
 #include "vm/frame.h"
 
+// The 64th property of a type and all after it have this bit.
+#define DOG_SHARED_PROPERTY_BIT (UINT64_C(1) << 63)
+
 // What a VM knows of one property of one type. After a type's declared properties comes one more,
 // which stands for all those defined at run time: a table of type [string: any].
 typedef struct DogProperty {
-    uint64_t bit; // in `watched`; the 64th property and those after it share one
+    uint64_t bit; // in `watched`
     uint32_t index, offset;
     uint32_t handler_count;
     bool is_scalar; // one slot that is no reference: see dog_event_store_scalar
     bool is_double;
     bool is_table; // its events are for keys
     bool is_named; // it stands for the run-time properties
+    uint32_t key_slots;
+    uint32_t heard_slots;    // of `old` or `now`, as handlers and watchers take them
+    const DogLayout *layout; // of its value, or of a key's value
     DogRoutine **handlers;
     const DogCode *event_code; // NULL until it has a handler or a watcher
     const DogType *type;
@@ -33,7 +39,6 @@ typedef struct DogProperty {
 typedef struct DogSetExtras {
     DogTable *named;          // the run-time properties, a [string: any]; or NULL
     DogTable *named_watchers; // the first watcher of each, a [string: Watch]; or NULL
-    uint64_t watch_count;     // ever added
     DogWatch *watchers[];     // the first of each declared property
 } DogSetExtras;
 
@@ -50,6 +55,10 @@ void dog_set_describe(DogVm *vm, DogVmType *type);
 // The property that holds this slot of a set's fields.
 static inline const DogProperty *dog_set_property_at(const DogType *type, uint32_t offset) {
     return &dog_vm_type(type)->properties[dog_type_field_at(type, offset) - type->fields];
+}
+
+static inline const DogProperty *dog_set_named_property(const DogType *type) {
+    return &dog_vm_type(type)->properties[type->field_count];
 }
 
 // The declared property of this name, or else the one that stands for the run-time properties.
@@ -85,6 +94,9 @@ bool dog_set_get(DogVm *vm, const DogSet *set, DogString *name, DogSlot *any);
 
 // set[name] = any, running its event to the end. Works inside a host's call.
 bool dog_set_put(DogVm *vm, DogSet *set, DogString *name, const DogSlot *any);
+
+// Says why a property of this type does not take the `any`: "has type int and cannot take nil".
+void dog_set_write_mismatch(DogBuffer *out, const DogType *type, const DogSlot *any);
 
 // For the collector: marks a set's fields and extras, and frees the extras when it is swept.
 void dog_set_mark(DogVm *vm, const DogSet *set);

@@ -26,7 +26,6 @@ struct DogWatch {
     DogObject object;
     DogWatch *next;     // NULL in the last
     DogWatch *previous; // the last, in the first
-    uint64_t serial;    // how many watchers its set had been given before it
     bool takes_any;     // it hears a declared property's values as two of `any`
     DogWatcher watcher;
     DogSet *set; // NULL once cancelled
@@ -34,8 +33,8 @@ struct DogWatch {
     DogString *name; // of a run-time property
 };
 
-// These keep the set and the closure alive only once they return. They give NULL after a halt.
-// The caller has checked that a file's variable is initialised.
+// These give NULL after a halt. The caller keeps the arguments alive, and has checked that a file's
+// variable is initialised.
 DogWatch *dog_watch_add(DogVm *vm, DogSet *set, const DogProperty *property, DogWatcher watcher);
 DogWatch *dog_watch_add_by_name(DogVm *vm, DogSet *set, DogString *name, DogWatcher watcher);
 
@@ -48,7 +47,7 @@ static inline DogWatch *dog_watch_first(const DogSet *set, const DogProperty *pr
 }
 
 // The first watcher of a run-time property, or NULL.
-DogWatch *dog_watch_first_by_name(const DogSet *set, DogString *name);
+DogWatch *dog_watch_first_by_name(const DogVm *vm, const DogSet *set, DogString *name);
 
 void dog_watch_mark(DogVm *vm, const DogWatch *watch);
 

@@ -1,0 +1,51 @@
+// stdlib/set.c: the built-ins of property sets, their watchers and their tables.
+#include "stdlib/stdlib.h"
+#include "vm/array.h"
+#include "vm/event.h"
+#include "vm/table.h"
+
+// `names` has room for them all.
+static bool add_names(DogVm *vm, DogArray *names, const DogType *type, const DogTable *named) {
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        DogSlot name = {.string = dog_string_new(vm, dog_text_of(type->fields[i].name))};
+        if (name.string == NULL) return false;
+        dog_array_place(names, names->length++, &name);
+    }
+    if (named == NULL) return true;
+    for (int64_t at = dog_table_next(named, -1); at >= 0; at = dog_table_next(named, at)) {
+        dog_array_place(names, names->length++, dog_table_key_at(named, at));
+    }
+    return true;
+}
+
+DOG_DEFINE_BUILTIN(properties) {
+    const DogType *type = dog_object_type(inputs[0].object);
+    const DogTable *named = dog_set_named(inputs[0].set);
+    size_t count = (size_t)type->field_count + (named == NULL ? 0 : named->count);
+    if (!dog_vm_charge(vm, count)) return false;
+    DogSlot names = {.array = dog_array_new(vm, self->signature->results[0], count)};
+    if (names.array == NULL) return false;
+    DogRoot root;
+    dog_root_push_objects(vm, &root, &names, 1);
+    bool ok = add_names(vm, names.array, type, named);
+    dog_root_pop(vm, &root);
+    if (ok) outputs[0] = names;
+    return ok;
+}
+
+DOG_DEFINE_BUILTIN(set_get) { return dog_set_get(vm, inputs[0].set, inputs[1].string, outputs); }
+
+DOG_DEFINE_BUILTIN(set_put) { return dog_set_put(vm, inputs[0].set, inputs[1].string, &inputs[2]); }
+
+DOG_DEFINE_BUILTIN(set_watch) {
+    DogWatcher watcher = {.closure = inputs[2].closure};
+    outputs[0].watch = dog_watch_add_by_name(vm, inputs[0].set, inputs[1].string, watcher);
+    return outputs[0].watch != NULL;
+}
+
+DOG_DEFINE_BUILTIN(watch_cancel) {
+    dog_watch_cancel(vm, inputs[0].watch);
+    return true;
+}
+
+DOG_DEFINE_BUILTIN(table_clear) { return dog_event_clear(vm, inputs[0].table); }

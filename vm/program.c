@@ -1,0 +1,229 @@
+// vm/program.c: loading a verified module into a VM.
+//
+// Loading takes time in proportion to the module's tables, and looks at no instruction: functions
+// are expanded on their first call. The VM's types borrow their names and layouts from the module.
+// A load that fails leaves only unreachable parts in the VM's arena.
+#include "vm/program.h"
+
+#include "vm/runner.h"
+#include "vm/set.h"
+#include "vm/string.h"
+
+typedef struct Loader {
+    DogVm *vm;
+    DogArena *arena;
+    const DogModule *module;
+    DogProgram *program;
+    DogVmType **declared; // by the module's id
+} Loader;
+
+static bool is_declared(const DogType *type) { return type->kind >= DOG_TYPE_ENUM; }
+
+static const DogType *translate(const Loader *loader, const DogType *type) {
+    return type == NULL ? NULL : dog_program_type(loader->program, type);
+}
+
+static const DogType **translate_all(const Loader *loader, const DogType *const *types,
+                                     uint32_t count) {
+    const DogType **translated = DOG_NEW_ARRAY(loader->arena, const DogType *, count);
+    for (uint32_t i = 0; i < count; i++) translated[i] = translate(loader, types[i]);
+    return translated;
+}
+
+// Its members come later, since they may lead back to it.
+static const DogType *declare_type(const Loader *loader, const DogType *source) {
+    DogType *type = dog_type_declare(&loader->vm->types, source->kind, source->file, source->name);
+    type->is_pub = source->is_pub;
+    type->has_key_fields = source->has_key_fields;
+    type->value = source->value;
+    type->body = source->body;
+    loader->declared[source->id] = (DogVmType *)type;
+    return type;
+}
+
+static const DogType *intern_function_type(const Loader *loader, DogSignature signature) {
+    signature.parameters = translate_all(loader, signature.parameters, signature.parameter_count);
+    signature.results = translate_all(loader, signature.results, signature.result_count);
+    signature.yield_type = translate(loader, signature.yield_type);
+    return dog_type_function(&loader->vm->types, &signature);
+}
+
+static const DogType *load_type(const Loader *loader, const DogType *source) {
+    DogTypeTable *types = &loader->vm->types;
+    const DogType *element = translate(loader, source->element);
+    switch (source->kind) {
+    case DOG_TYPE_ARRAY: return dog_type_array(types, element);
+    case DOG_TYPE_TABLE: return dog_type_table(types, translate(loader, source->key), element);
+    case DOG_TYPE_OPTIONAL: return dog_type_optional(types, element);
+    case DOG_TYPE_FUNCTION: return intern_function_type(loader, source->signature);
+    case DOG_TYPE_COROUTINE: return dog_type_coroutine(types, element);
+    case DOG_TYPE_CELL: return dog_type_cell(types, element);
+    default: return declare_type(loader, source);
+    }
+}
+
+static void load_types(Loader *loader) {
+    const DogModule *module = loader->module;
+    const DogType **types =
+        DOG_NEW_ARRAY(loader->arena, const DogType *, module->type_table.next_id);
+    loader->program->types = types;
+    loader->declared = DOG_NEW_ARRAY(loader->arena, DogVmType *, module->type_table.next_id);
+    for (DogTypeKind kind = DOG_TYPE_INT; dog_type_primitive(kind) != NULL; kind++) {
+        types[dog_type_primitive(kind)->id] = dog_type_primitive(kind);
+    }
+    for (size_t i = 0; i < DOG_ERROR_KIND_COUNT; i++) {
+        types[dog_type_error_kinds[i].id] = &dog_type_error_kinds[i];
+    }
+    for (uint32_t i = 0; i < module->type_count; i++) {
+        types[module->types[i]->id] = load_type(loader, module->types[i]);
+    }
+}
+
+static void load_members(const Loader *loader, DogType *type, const DogType *source) {
+    DogField *fields =
+        dog_arena_copy(loader->arena, source->fields, source->field_count, sizeof *fields);
+    for (uint32_t i = 0; i < source->field_count; i++) {
+        fields[i].type = translate(loader, fields[i].type);
+    }
+    DogMethod *methods =
+        dog_arena_copy(loader->arena, source->methods, source->method_count, sizeof *methods);
+    for (uint32_t i = 0; i < source->method_count; i++) {
+        methods[i].signature = translate(loader, methods[i].signature);
+    }
+    type->fields = fields;
+    type->field_count = source->field_count;
+    type->methods = methods;
+    type->method_count = source->method_count;
+    type->interfaces = translate_all(loader, source->interfaces, source->interface_count);
+    type->interface_count = source->interface_count;
+}
+
+// The verifier has shown that the type has each of the interface's methods.
+static DogImplementation implement(const Loader *loader, const DogMap *functions,
+                                   const DogType *interface) {
+    DogRoutine **methods = DOG_NEW_ARRAY(loader->arena, DogRoutine *, interface->method_count);
+    for (uint32_t i = 0; i < interface->method_count; i++) {
+        DogText name = dog_text_of(interface->methods[i].name);
+        methods[i] = &loader->program->routines[dog_map_find_text(functions, name)->number];
+    }
+    return (DogImplementation){translate(loader, interface), methods};
+}
+
+static void load_implementations(const Loader *loader, DogVmType *type, const DogType *source) {
+    DogMap functions = {0};
+    for (uint32_t i = 0; i < source->method_count; i++) {
+        const DogMethod *method = &source->methods[i];
+        dog_map_enter_text(loader->arena, &functions, dog_text_of(method->name))->number =
+            method->function;
+    }
+    type->implementations =
+        DOG_NEW_ARRAY(loader->arena, DogImplementation, source->interface_count);
+    for (uint32_t i = 0; i < source->interface_count; i++) {
+        type->implementations[i] = implement(loader, &functions, source->interfaces[i]);
+    }
+}
+
+static void finish_declared_type(const Loader *loader, const DogType *source) {
+    DogVmType *type = loader->declared[source->id];
+    type->program = loader->program;
+    load_members(loader, &type->type, source);
+    if (source->interface_count != 0) load_implementations(loader, type, source);
+    if (source->kind == DOG_TYPE_PROPS || source->kind == DOG_TYPE_VARIABLES) {
+        dog_set_describe(loader->vm, type);
+    }
+}
+
+static uint32_t count_slots(const DogType *const *types, uint32_t count) {
+    uint32_t slot_count = 0;
+    for (uint32_t i = 0; i < count; i++) slot_count += types[i]->value.slot_count;
+    return slot_count;
+}
+
+static DogRoutine load_routine(const Loader *loader, const DogFunction *function) {
+    const DogSignature *signature = &function->type->signature;
+    return (DogRoutine){
+        .code = &dog_code_unexpanded,
+        .function = function,
+        .program = loader->program,
+        .type = translate(loader, function->type),
+        .input_slots = count_slots(signature->parameters, signature->parameter_count),
+        .output_slots = count_slots(signature->results, signature->result_count),
+    };
+}
+
+// All that lives in the arena.
+static void load_tables(void *context) {
+    Loader *loader = context;
+    const DogModule *module = loader->module;
+    DogProgram *program = DOG_NEW(loader->arena, DogProgram);
+    loader->program = program;
+    program->module = module;
+    program->routines = DOG_NEW_ARRAY(loader->arena, DogRoutine, module->function_count);
+    program->imports = DOG_NEW_ARRAY(loader->arena, DogHostRoutine, module->import_count);
+    program->strings = DOG_NEW_ARRAY(loader->arena, DogString *, module->constant_count);
+    program->variables = DOG_NEW_ARRAY(loader->arena, DogSet *, module->file_count);
+    load_types(loader);
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        program->routines[i] = load_routine(loader, &module->functions[i]);
+    }
+    for (uint32_t i = 0; i < module->type_count; i++) {
+        if (is_declared(module->types[i])) finish_declared_type(loader, module->types[i]);
+    }
+}
+
+static bool link_imports(const Loader *loader, DogImportFinder *find_import, DogBuffer *reason) {
+    for (uint32_t i = 0; i < loader->module->import_count; i++) {
+        const DogImport *import = &loader->module->imports[i];
+        const DogType *type = translate(loader, import->type);
+        DogHostRoutine *routine = &loader->program->imports[i];
+        routine->signature = &type->signature;
+        if (!import->is_extern) routine->builtin = dog_builtin_resolve(import->name, type);
+        if (!find_import(loader->vm, import, routine, reason)) return false;
+    }
+    return true;
+}
+
+// All that lives on the heap.
+static bool load_objects(DogVm *vm, void *context) {
+    const Loader *loader = context;
+    const DogModule *module = loader->module;
+    DogProgram *program = loader->program;
+    for (uint32_t i = 0; i < module->file_count; i++) {
+        program->variables[i] = dog_set_new(vm, translate(loader, module->files[i].variables));
+        if (program->variables[i] == NULL) return false;
+    }
+    for (uint32_t i = 0; i < module->constant_count; i++) {
+        if (module->constants[i].type != &dog_type_string) continue;
+        program->strings[i] = dog_string_new_permanent(vm, module->constants[i].string);
+        if (program->strings[i] == NULL) return false;
+    }
+    return true;
+}
+
+DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogImportFinder *find_import,
+                           DogProgram **program, DogBuffer *reason) {
+    Loader loader = {.vm = vm, .arena = &vm->arena, .module = module};
+    if (!dog_arena_protect(&vm->arena, load_tables, &loader)) return DOG_OUT_OF_MEMORY;
+    if (!link_imports(&loader, find_import, reason)) return DOG_REFUSED;
+
+    // Being in the list keeps the variables alive.
+    loader.program->older = vm->programs;
+    vm->programs = loader.program;
+    DogStatus status = dog_runner_enter(vm, load_objects, &loader);
+    if (status == DOG_OK) {
+        *program = loader.program;
+    } else {
+        vm->programs = loader.program->older;
+    }
+    return status;
+}
+
+DogStatus dog_program_initialise(DogVm *vm, DogProgram *program) {
+    for (uint32_t i = 0; i < program->module->file_count; i++) {
+        uint32_t initialiser = program->module->files[i].initialiser;
+        if (initialiser == DOG_NONE) continue;
+        DogStatus status = dog_runner_call(vm, &program->routines[initialiser], NULL, NULL);
+        if (status != DOG_OK) return status;
+    }
+    return DOG_OK;
+}
