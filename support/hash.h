@@ -15,6 +15,11 @@ static inline uint64_t dog_hash_word(uint64_t seed, uint64_t word) {
     return dog_hash_mix(seed ^ word, UINT64_C(0x9E3779B97F4A7C15));
 }
 
+// Keeps the low 31 bits, and is never 0.
+static inline uint32_t dog_hash_shorten(uint64_t hash) {
+    return (uint32_t)hash | UINT32_C(1) << 31;
+}
+
 uint64_t dog_hash_text(uint64_t seed, DogText text);
 
 #endif

@@ -23,6 +23,7 @@ enum {
     DOG_LARGE_CLASS = 0, // each object has a page to itself, so there is never a free cell
     DOG_SIZE_CLASSES = 41,
     DOG_LARGEST_CELL = 2048,
+    DOG_FIRST_GREYS = 64,
     DOG_PAUSE_BUCKETS = 1000,
     DOG_PAUSE_BUCKET_NANOSECONDS = 10000,
 };
@@ -84,29 +85,27 @@ typedef struct DogHeap {
     size_t bytes;     // all that is held from the host
     size_t used;      // the same, less free cells and spare pages
     size_t threshold; // the next cycle starts when `used` passes this
-    size_t fresh;     // bytes put to use since this cycle began
-    size_t debt;      // units of work that allocation has earned, and that are not yet done
+    size_t survivors; // `used` when the last cycle began, less what that has freed
+    size_t debt;      // bytes put to use in this cycle for which no work has been done yet
     uint64_t cycles;  // finished so far
     DogHeapPhase phase;
     DogStress stress;
-    size_t stress_credit;
+    size_t stress_delay; // allocations until stress starts the next cycle
 
-    DogGrey *greys;
+    DogGrey *greys; // `first_greys` until more are needed
     size_t grey_count, grey_capacity;
     bool greys_lost; // the stack could not grow, so some marked objects are not on it
+    DogGrey first_greys[DOG_FIRST_GREYS];
 
     DogPageLists pages[DOG_SIZE_CLASSES];
     uint8_t page_counts[DOG_SIZE_CLASSES]; // made so far, until pages reach their full size
     struct DogPage *spare_pages;
     size_t spare_bytes;
-    uint32_t sweep_class; // all classes before it are swept
+    uint32_t wanted_class; // the last to run out of cells, and so the first to be swept
 
     DogString *empty_string;
     DogString *byte_strings[UINT8_MAX + 1]; // each made at its first use
 } DogHeap;
-
-// Types of objects that no script sees. Bytes hold no references; contexts are vm/context.h's.
-extern const DogType dog_type_bytes, dog_type_context;
 
 // Sets up `vm->heap` and `vm->allocator`, allocating nothing.
 void dog_heap_init(DogVm *vm, DogAllocator host);

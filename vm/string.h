@@ -27,6 +27,9 @@ static inline DogText dog_string_text(const DogString *string) {
     return (DogText){string->bytes, string->length};
 }
 
+// Makes a new VM's empty string. Returns false after a halt.
+bool dog_string_init(DogVm *vm);
+
 static inline DogString *dog_string_empty(const DogVm *vm) { return vm->heap.empty_string; }
 
 DogString *dog_string_new(DogVm *vm, DogText text);

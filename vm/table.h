@@ -106,6 +106,11 @@ DOG_INLINE int64_t dog_table_next(const DogTable *table, int64_t position) {
     return dog_table_skip_gaps(table, (int64_t)next);
 }
 
+static inline bool dog_table_has_references(const DogTable *table) {
+    const DogType *type = dog_object_type(&table->object);
+    return type->key->value.has_references || type->element->value.has_references;
+}
+
 // For the collector. Marking takes the positions from `from` up to `to`.
 void dog_table_mark_entries(DogVm *vm, const DogTable *table, size_t from, size_t to);
 void dog_table_release(DogVm *vm, DogTable *table);

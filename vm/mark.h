@@ -1,0 +1,16 @@
+// vm/mark.h: the marking half of a cycle. Work is counted as in vm/page.h.
+#ifndef DOG_VM_MARK_H
+#define DOG_VM_MARK_H
+
+#include "vm/heap.h"
+
+// Unmarks every object, marks the roots and turns the barrier on.
+void dog_mark_begin(DogVm *vm);
+
+// Marks what marked objects refer to.
+int64_t dog_mark_advance(DogVm *vm, int64_t units);
+
+// Turns the barrier off and gives back the stack of greys.
+void dog_mark_end(DogHeap *heap);
+
+#endif

@@ -1,0 +1,29 @@
+// vm/page.h: the heap's memory: pages of equal cells, and their sweeping. Nothing here collects.
+//
+// The collector's work is counted in units, each about the cost of looking at one slot or one cell.
+// A function that is given units returns how many it has left, which is more than 0 only if it has
+// finished.
+#ifndef DOG_VM_PAGE_H
+#define DOG_VM_PAGE_H
+
+#include "vm/heap.h"
+
+// Resizes a block of the host's and counts it in `bytes`. NULL if the host or the cap refuses.
+void *dog_pages_resize_block(DogHeap *heap, void *block, size_t old_size, size_t new_size);
+
+// Returns a free cell, when the class has none in `free_cells`; NULL if there is no memory.
+DogObject *dog_pages_take_cell(DogHeap *heap, uint32_t size_class, size_t size);
+
+// Makes every page unswept.
+void dog_pages_begin_sweep(DogHeap *heap);
+
+// Frees the cells that do not have the heap's colour.
+int64_t dog_pages_sweep(DogVm *vm, int64_t units);
+
+// Gives empty pages back to the host until at most `keep` bytes of them are left.
+int64_t dog_pages_trim(DogHeap *heap, size_t keep, int64_t units);
+
+// Visits every marked object, while no sweep is under way.
+void dog_pages_visit_marked(DogVm *vm, void (*visit)(DogVm *vm, DogObject *object));
+
+#endif

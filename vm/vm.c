@@ -1,0 +1,55 @@
+// vm/vm.c: making and freeing a VM, and its step budget.
+#include "vm/vm.h"
+
+#include "vm/string.h"
+
+// A stop request waits for at most this many steps.
+enum { FUEL_SLICE = 10000 };
+
+DogVm *dog_vm_create(DogAllocator allocator) {
+    DogVm *vm = dog_allocator_take(&allocator, sizeof *vm);
+    if (vm == NULL) return NULL;
+    memset(vm, 0, sizeof *vm);
+    atomic_init(&vm->stop_requested, false);
+    vm->call_depth = DOG_DEFAULT_CALL_DEPTH;
+    vm->steps_left = UINT64_MAX;
+    dog_heap_init(vm, allocator);
+    vm->heap.bytes = sizeof *vm;
+    dog_arena_init(&vm->arena, vm->allocator);
+    dog_type_table_init(&vm->types, &vm->arena, sizeof(DogVmType));
+    if (!dog_string_init(vm)) {
+        dog_vm_destroy(vm);
+        return NULL;
+    }
+    return vm;
+}
+
+void dog_vm_destroy(DogVm *vm) {
+    if (vm == NULL) return;
+    dog_heap_free(vm); // first, since sweeping reads the types in the arena
+    dog_arena_free(&vm->arena);
+    DogAllocator host = vm->heap.host;
+    dog_allocator_free(&host, vm, sizeof *vm);
+}
+
+bool dog_vm_refuel(DogVm *vm) {
+    if (atomic_load_explicit(&vm->stop_requested, memory_order_relaxed)) {
+        atomic_store(&vm->stop_requested, false);
+        return dog_vm_halt(vm, DOG_STOPPED);
+    }
+    if (vm->fuel >= 0) return true;
+    uint64_t owed = 0 - (uint64_t)vm->fuel;
+    if (vm->steps_left == UINT64_MAX) {
+        vm->fuel = FUEL_SLICE;
+        return true;
+    }
+    if (owed > vm->steps_left) {
+        vm->fuel = 0;
+        vm->steps_left = 0;
+        return dog_vm_halt(vm, DOG_OUT_OF_STEPS);
+    }
+    vm->steps_left -= owed;
+    vm->fuel = vm->steps_left < FUEL_SLICE ? (int64_t)vm->steps_left : FUEL_SLICE;
+    vm->steps_left -= (uint64_t)vm->fuel;
+    return true;
+}
