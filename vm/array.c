@@ -5,7 +5,6 @@ enum {
     FIRST_ROOM_OF_EMPTY = 32, // bytes, for an array that is made with no capacity asked for
     LARGEST_FIRST_ROOM = 480,
     LEAST_CAPACITY = 4,
-    BYTES_A_STEP = 64,
 };
 
 static size_t stride_of(const DogArray *array) {
@@ -60,7 +59,7 @@ bool dog_array_grow(DogVm *vm, DogArray *array, size_t extra) {
 bool dog_array_insert(DogVm *vm, DogArray *array, size_t index, const DogSlot *value) {
     size_t stride = stride_of(array);
     size_t moved = array->length - index;
-    if (!dog_vm_charge(vm, moved * stride / BYTES_A_STEP)) return false;
+    if (!dog_vm_charge(vm, moved * stride / DOG_BYTES_A_STEP)) return false;
     if (!dog_array_reserve(vm, array, 1)) return false;
     dog_array_barrier(vm, array, index, moved);
     memmove(array->bytes + (index + 1) * stride, array->bytes + index * stride, moved * stride);
@@ -72,7 +71,7 @@ bool dog_array_insert(DogVm *vm, DogArray *array, size_t index, const DogSlot *v
 bool dog_array_remove(DogVm *vm, DogArray *array, size_t index, DogSlot *value) {
     size_t stride = stride_of(array);
     size_t moved = array->length - index - 1;
-    if (!dog_vm_charge(vm, moved * stride / BYTES_A_STEP)) return false;
+    if (!dog_vm_charge(vm, moved * stride / DOG_BYTES_A_STEP)) return false;
     dog_array_get(array, index, value);
     dog_array_barrier(vm, array, index, 1);
     memmove(array->bytes + index * stride, array->bytes + (index + 1) * stride, moved * stride);
@@ -83,7 +82,7 @@ bool dog_array_remove(DogVm *vm, DogArray *array, size_t index, DogSlot *value) 
 bool dog_array_append(DogVm *vm, DogArray *array, const DogArray *source, size_t from,
                       size_t count) {
     size_t stride = stride_of(array);
-    if (!dog_vm_charge(vm, count * stride / BYTES_A_STEP)) return false;
+    if (!dog_vm_charge(vm, count * stride / DOG_BYTES_A_STEP)) return false;
     if (!dog_array_reserve(vm, array, count)) return false;
     memcpy(array->bytes + array->length * stride, source->bytes + from * stride, count * stride);
     array->length += count;

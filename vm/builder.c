@@ -1,8 +1,6 @@
 // vm/builder.c: the Builder's bytes, which grow by doubling.
 #include "vm/builder.h"
 
-enum { BYTES_A_STEP = 64 };
-
 DogBuilder *dog_builder_new(DogVm *vm) {
     return dog_heap_new_zeroed(vm, &dog_type_builder, sizeof(DogBuilder));
 }
@@ -24,7 +22,7 @@ bool dog_builder_add(DogVm *vm, DogBuilder *builder, DogText text) {
     if (needed > builder->capacity && !grow(vm, builder, needed)) return false;
     if (text.length > 0) memcpy(builder->bytes + builder->length, text.bytes, text.length);
     builder->length += text.length;
-    return dog_vm_charge(vm, text.length / BYTES_A_STEP);
+    return dog_vm_charge(vm, text.length / DOG_BYTES_A_STEP);
 }
 
 DogString *dog_builder_text(DogVm *vm, const DogBuilder *builder) {

@@ -19,7 +19,6 @@ enum {
     DEBT_A_UNIT = 2,
     SHORTEST_STEP = 2048, // in units
     LONGEST_STEP = 12288,
-    BYTES_A_FUEL_STEP = 64,
 
     STRESS_SMALL_HEAP = 256 * 1024,
     STRESS_BYTES_A_DELAY = 256,
@@ -168,7 +167,7 @@ static void work_before_allocating(DogVm *vm) {
 static void reclaim(DogVm *vm) {
     dog_heap_collect(vm);
     dog_pages_trim(&vm->heap, 0, INT64_MAX);
-    vm->fuel -= (int64_t)(vm->heap.used / BYTES_A_FUEL_STEP);
+    vm->fuel -= (int64_t)(vm->heap.used / DOG_BYTES_A_STEP);
 }
 
 static DogObject *take_cell(DogVm *vm, uint32_t size_class, size_t size) {

@@ -181,8 +181,9 @@ static int64_t sweep_next_page(DogVm *vm, DogPageLists *lists) {
     size_t bytes = heap->bytes;
     size_t units = page->cell_count + (1 + free_unmarked_cells(vm, page)) * UNITS_TO_FREE;
     file_swept_page(heap, lists, page);
-    // A finaliser may have taken memory as well.
-    if (heap->used < used) heap->survivors -= used - heap->used;
+    // What was freed may include cells handed out since the cycle began; a finaliser may allocate.
+    size_t freed = heap->used < used ? used - heap->used : 0;
+    heap->survivors -= freed < heap->survivors ? freed : heap->survivors;
     if (heap->bytes < bytes) units += (bytes - heap->bytes) / BYTES_FREED_A_UNIT;
     return (int64_t)units;
 }

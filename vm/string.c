@@ -6,8 +6,6 @@
 
 #include "support/hash.h"
 
-enum { BYTES_A_STEP = 64 };
-
 static size_t words_for(size_t length) {
     return length / sizeof(DogSlot) + (length % sizeof(DogSlot) != 0);
 }
@@ -29,7 +27,7 @@ DOG_INLINE DogString *new_blank(DogVm *vm, size_t length) {
     DogString *string = new_string(vm, length, words);
     if (DOG_UNLIKELY(string == NULL)) return NULL;
     if (words > 0) string->tail[words - 1].bits = 0;
-    if (length > DOG_SHORT_STRING && !dog_vm_charge(vm, length / BYTES_A_STEP)) return NULL;
+    if (length > DOG_SHORT_STRING && !dog_vm_charge(vm, length / DOG_BYTES_A_STEP)) return NULL;
     return string;
 }
 
@@ -90,11 +88,11 @@ static DogString *append_to_buffer(DogVm *vm, DogString *buffer, const DogString
     view->tail[0].string = buffer;
     memcpy((char *)(buffer->tail + 1) + buffer->length, piece->bytes, piece->length);
     buffer->length = view->length;
-    return dog_vm_charge(vm, piece->length / BYTES_A_STEP) ? view : NULL;
+    return dog_vm_charge(vm, piece->length / DOG_BYTES_A_STEP) ? view : NULL;
 }
 
 static DogString *join_in_new_buffer(DogVm *vm, const DogString *left, const DogString *right) {
-    if (!dog_vm_charge(vm, left->length / BYTES_A_STEP)) return NULL;
+    if (!dog_vm_charge(vm, left->length / DOG_BYTES_A_STEP)) return NULL;
     size_t capacity = 2 * left->length + right->length;
     DogSlot buffer = {.string = new_string(vm, left->length, 1 + words_for(capacity))};
     if (buffer.string == NULL) return NULL;

@@ -12,7 +12,6 @@ enum {
     LEAST_CAPACITY = 4,
     SMALL_CAPACITY = 64, // not worth shrinking
     BUCKETS_A_POSITION = 2,
-    ENTRIES_A_STEP = 8,
 };
 
 // Lets a table with no block be searched like any other.
@@ -62,7 +61,7 @@ DogTable *dog_table_new(DogVm *vm, const DogType *type) {
 
 DogTable *dog_table_copy(DogVm *vm, const DogTable *table) {
     if (table->count == 0) return dog_table_new(vm, type_of(table));
-    if (!dog_vm_charge(vm, table->capacity / ENTRIES_A_STEP)) return NULL;
+    if (!dog_vm_charge(vm, table->capacity / DOG_ELEMENTS_A_STEP)) return NULL;
     size_t size = block_size(table, table->capacity);
     DogSlot *block = dog_heap_resize(vm, NULL, 0, size);
     if (block == NULL) return NULL;
@@ -129,7 +128,7 @@ static bool rebuild(DogVm *vm, DogTable *table) {
     size_t capacity = LEAST_CAPACITY;
     while (capacity < (size_t)table->count + table->count / 2) capacity *= 2;
     if (capacity * table->entry_slots > UINT32_MAX) return dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
-    if (!dog_vm_charge(vm, table->used / ENTRIES_A_STEP)) return false;
+    if (!dog_vm_charge(vm, table->used / DOG_ELEMENTS_A_STEP)) return false;
 
     DogSlot *block = table->entries;
     size_t size = block_size(table, capacity);

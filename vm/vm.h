@@ -63,7 +63,9 @@ void dog_vm_destroy(DogVm *vm);
 // Looks at the stop request and the step budget. Returns false after a halt.
 bool dog_vm_refuel(DogVm *vm);
 
-// Counts steps for long work, about one for each 64 bytes or 8 elements handled.
+enum { DOG_BYTES_A_STEP = 64, DOG_ELEMENTS_A_STEP = 8 };
+
+// Counts steps for long work, at about the rates above.
 static inline bool dog_vm_charge(DogVm *vm, uint64_t steps) {
     vm->fuel -= (int64_t)steps;
     return DOG_LIKELY(vm->fuel >= 0) || dog_vm_refuel(vm);
