@@ -1,7 +1,7 @@
 // stdlib/stdlib.h: the C function behind each DOG_BUILTIN row of bytecode/builtins.def.
 //
-// Each is a DogHostCall. Its inputs are unboxed, so a generic or variadic one reads their types from
-// `self->signature`. A result is written last, because the collector does not see the outputs.
+// Each is a DogHostCall. Its inputs are unboxed, so a generic or variadic one reads their types
+// from `self->signature`. A result is written last, because the collector does not see the outputs.
 #ifndef DOG_STDLIB_STDLIB_H
 #define DOG_STDLIB_STDLIB_H
 

@@ -83,6 +83,24 @@ DOG_INLINE void dog_array_set(DogVm *vm, DogArray *array, size_t index, const Do
     dog_array_place(array, index, value);
 }
 
+// Has no barrier. `stride` is that of the array's elements.
+DOG_INLINE void dog_array_swap(DogArray *array, size_t stride, size_t a, size_t b) {
+    if (stride == 1) {
+        uint8_t held = array->bytes[a];
+        array->bytes[a] = array->bytes[b];
+        array->bytes[b] = held;
+        return;
+    }
+    size_t width = stride / sizeof(DogSlot);
+    DogSlot *first = array->slots + a * width, *second = array->slots + b * width;
+    for (size_t i = 0; i < width; i++) {
+        DogSlot held;
+        dog_slots_copy(&held, first + i, 1);
+        first[i] = second[i];
+        second[i] = held;
+    }
+}
+
 // `value` does not point into the array.
 DOG_INLINE bool dog_array_push(DogVm *vm, DogArray *array, const DogSlot *value) {
     if (!dog_array_reserve(vm, array, 1)) return false;
