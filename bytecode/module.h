@@ -5,6 +5,8 @@
 #ifndef DOG_BYTECODE_MODULE_H
 #define DOG_BYTECODE_MODULE_H
 
+#include <stdatomic.h>
+
 #include "bytecode/operation.h"
 #include "bytecode/type.h"
 
@@ -164,7 +166,8 @@ typedef struct DogFile {
 } DogFile;
 
 struct DogModule {
-    DogArena arena; // holds everything below, when the reader made the module
+    atomic_uint holders; // counted by api/: the host, and each load
+    DogArena arena;      // holds everything below, when the reader made the module
     DogTypeTable type_table;
     uint32_t file_count, type_count, constant_count, import_count, function_count;
     DogFile *files; // each after those it imports, so the entry file is last

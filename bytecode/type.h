@@ -17,6 +17,8 @@
 #include "support/buffer.h"
 #include "support/map.h"
 
+typedef struct DogType DogType;
+
 enum {
     DOG_SLOT_LIMIT = 65000,      // of a frame or a record
     DOG_TYPE_DEPTH_LIMIT = 1000, // of arrays, tables, optionals and functions inside each other

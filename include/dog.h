@@ -1,16 +1,43 @@
 // dog.h: everything that a host needs to embed Dog.
+//
+//     DogVm *vm = dog_new_vm(&(DogConfig){.output = dog_stream_output(stdout)});
+//     DogProgram *game;
+//     DogValue update, seconds = dog_double(0.016);
+//     if (dog_load_file(vm, "game.dog", NULL, &game) != DOG_OK ||
+//         dog_find_function(vm, game, "update", &update) != DOG_OK ||
+//         dog_call(vm, update, &seconds, 1, NULL, 0) != DOG_OK) {
+//         fprintf(stderr, "%s\n", dog_message(vm));
+//     }
+//     dog_free_vm(vm);
+//
+// The library keeps no global state. One thread at a time may use a VM, and VMs on different
+// threads are independent. Nothing here prints, exits or jumps over the host's frames: a failure is
+// a returned status, dog_message says why, and the VM is still usable afterwards.
 #ifndef DOG_H
 #define DOG_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 #define DOG_VERSION "0.1.0"
+
+#ifdef __GNUC__
+#define DOG_API __attribute__((visibility("default")))
+#define DOG_API_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
+#else
+#define DOG_API
+#define DOG_API_PRINTF(pattern, first)
+#endif
+
+// The version of the library in use, which for a shared one may differ from DOG_VERSION.
+DOG_API const char *dog_version(void);
 
 // How a call into the library ended.
 typedef enum DogStatus {
@@ -23,7 +50,15 @@ typedef enum DogStatus {
     DOG_STOPPED,       // the host asked the script to stop
     DOG_EXITED,        // the script called os.exit
     DOG_MISUSE,        // the host passed something that the function does not take
+    DOG_NOT_FOUND,     // the program has no such function, type or field
+    DOG_FILE_ERROR,    // a file could not be read, or an output could not be written
 } DogStatus;
+
+typedef struct DogVm DogVm;           // one heap, and the programs loaded into it
+typedef struct DogModule DogModule;   // compiled code: immutable, so VMs may share it
+typedef struct DogProgram DogProgram; // a module as one VM has loaded it; lives as long as the VM
+
+// ---- Virtual machines
 
 // The source of all memory. `resize` allocates when `block` is NULL, frees when `new_size` is 0,
 // and otherwise acts as realloc does. It returns NULL on failure, leaving `block` as it was.
@@ -33,9 +68,344 @@ typedef struct DogAllocator {
     void *context;
 } DogAllocator;
 
-typedef struct DogVm DogVm;         // one heap, and the modules loaded into it
-typedef struct DogModule DogModule; // a compiled program: immutable, so VMs may share it
-typedef struct DogType DogType;
+// Somewhere to send bytes. `write` returns false if it fails, and must not use the VM.
+typedef struct DogOutput {
+    bool (*write)(void *context, const char *bytes, size_t length);
+    void *context;
+} DogOutput;
+
+DOG_API DogOutput dog_stream_output(FILE *stream);
+
+// Zero is the default for every field. What the pointers refer to must outlive the VM.
+typedef struct DogConfig {
+    DogAllocator allocator; // malloc by default
+    DogOutput output;       // of print and write; by default the text is dropped
+    DogOutput error_output; // of io.eprint; by default the text is dropped
+
+    // The standard modules that scripts may import, ending in NULL. By default these are "math",
+    // "random" and "json". Adding "io" or "os" lets scripts reach files and the environment.
+    const char *const *standard_modules;
+    const char *const *arguments; // for os.args(), ending in NULL
+
+    size_t max_memory;       // in bytes; no cap by default
+    uint64_t max_steps;      // for each call from the host; no budget by default
+    uint32_t max_call_depth; // 200,000 by default
+
+    // Asked when the step budget is spent. Returns how many more steps to allow, or 0 to end the
+    // call. It must not use the VM.
+    uint64_t (*more_steps)(void *context);
+    void *more_steps_context;
+
+    bool stress_collector; // collect at every allocation: very slow, for finding faults
+} DogConfig;
+
+// `config` may be NULL. Returns NULL if there is not enough memory.
+DOG_API DogVm *dog_new_vm(const DogConfig *config);
+
+// Runs the finalisers of the extern objects that are left, and frees all that the VM holds. Returns
+// DOG_MISUSE, and frees nothing, inside a callback of this VM. `vm` may be NULL.
+DOG_API DogStatus dog_free_vm(DogVm *vm);
+
+// ---- Failures
+//
+// These speak of the last call that did not return DOG_OK. The text lasts until the next one.
+
+// The whole story, for a log: compile errors with their source lines, or an error with its trace.
+DOG_API const char *dog_message(const DogVm *vm);
+
+typedef struct DogFailure {
+    DogStatus status;
+    const char *kind;    // after DOG_THROWN, such as "OutOfRange"; otherwise ""
+    const char *message; // the error's own message, or the reason for another status
+    const char *trace;   // where the script was, a line for each call; "" if none was running
+    int64_t exit_status; // after DOG_EXITED
+} DogFailure;
+
+DOG_API DogFailure dog_failure(const DogVm *vm);
+
+// ---- Limits and the collector
+
+// Changes the budget of later calls from the host; 0 removes it.
+DOG_API void dog_set_max_steps(DogVm *vm, uint64_t steps);
+
+// Ends the running call, or else the next one, with DOG_STOPPED. This alone may be called from a
+// signal handler or from another thread.
+DOG_API void dog_stop(DogVm *vm);
+
+DOG_API size_t dog_memory_used(const DogVm *vm);
+
+// The collector runs by itself as scripts allocate. To give it a frame's idle time instead, call
+// dog_collect_step: it works for about `microseconds`, and returns true if nothing is left to do.
+DOG_API bool dog_collect_step(DogVm *vm, uint32_t microseconds);
+DOG_API void dog_collect(DogVm *vm);
+
+// ---- Compiling
+//
+// The runtime-only library lacks dog_compile, dog_compile_file, dog_load_source and dog_load_file.
+
+// An error in source text, or a note on the one before. It lasts until the callback returns.
+typedef struct DogProblem {
+    const char *severity; // "error", "warning" or "note"
+    const char *message;
+    const char *path;      // "" for a note that points nowhere
+    uint32_t line, column; // from 1; columns count code points
+    uint32_t start, end;   // byte offsets in the file
+} DogProblem;
+
+// Zero is the default for every field. With neither `resolve` nor `import_folders`, a script can
+// import standard modules only.
+typedef struct DogCompileOptions {
+    // Gives the source of the module `name`, such as "ai.path", or returns NULL if there is none.
+    // Dog copies the text before it asks again. It must not use the VM.
+    const char *(*resolve)(void *context, const char *name, size_t *length);
+    // Where to look for ai/path.dog when `resolve` has no answer, in order, ending in NULL.
+    const char *const *import_folders;
+
+    void (*report)(void *context, const DogProblem *problem); // hears of each problem
+    void *context;                                            // for `resolve` and `report`
+
+    bool unoptimised; // as -O0
+    bool strip;       // leave the source text out of the module
+    bool needs_main;  // it is an error to lack `fn main`
+    bool colour;      // dog_message may use a terminal's colours
+} DogCompileOptions;
+
+// Compile a source and its imports into one module, which any VM may load. `path` names the source
+// in messages. `options` may be NULL.
+DOG_API DogStatus dog_compile(DogVm *vm, const char *path, const char *source, size_t length,
+                              const DogCompileOptions *options, DogModule **module);
+DOG_API DogStatus dog_compile_file(DogVm *vm, const char *path, const DogCompileOptions *options,
+                                   DogModule **module);
+
+// These compile and load in one step. `source` ends in a NUL.
+DOG_API DogStatus dog_load_source(DogVm *vm, const char *path, const char *source,
+                                  const DogCompileOptions *options, DogProgram **program);
+DOG_API DogStatus dog_load_file(DogVm *vm, const char *path, const DogCompileOptions *options,
+                                DogProgram **program);
+
+// ---- Modules
+
+// Write and read the bytes of a .dogc file. Reading verifies the module, so any bytes are safe.
+DOG_API DogStatus dog_write_module(DogVm *vm, const DogModule *module, DogOutput output);
+DOG_API DogStatus dog_read_module(DogVm *vm, const void *bytes, size_t length, DogModule **module);
+
+// The module is freed once every VM that loaded it is gone too. `module` may be NULL.
+DOG_API void dog_release_module(DogModule *module);
+
+// Checks the module's externs against those defined so far, then runs its initialisers. Each load
+// has variables of its own.
+DOG_API DogStatus dog_load(DogVm *vm, DogModule *module, DogProgram **program);
+
+// Calls `fn main`. `exit_status` gets its result, or 0 if it has none, and may be NULL.
+DOG_API DogStatus dog_run_main(DogVm *vm, DogProgram *program, int64_t *exit_status);
+
+// ---- Values
+//
+// Numbers are plain data. A string or an object that Dog gives to the host is a handle: it keeps
+// its value alive until dog_release, or until the VM is freed. Inside a callback, every handle that
+// Dog gives is released when the callback returns; dog_keep makes one that stays.
+
+typedef enum DogKind {
+    DOG_NIL,
+    DOG_BOOL,
+    DOG_INT, // also an enum, by the index of its name
+    DOG_INT128,
+    DOG_DOUBLE,
+    DOG_STRING,
+    DOG_OBJECT, // an array, table, record, function, coroutine, error or extern object
+    DOG_FIELD,  // a key from dog_find_field
+} DogKind;
+
+typedef struct DogValue {
+    DogKind kind;
+    uint32_t private_index;
+    uint64_t private_stamp;
+    union {
+        bool boolean;
+        int64_t integer;
+        double real;
+        struct {
+            uint64_t low;
+            int64_t high;
+        } wide;
+        struct {
+            const char *bytes; // a NUL follows those that Dog gives
+            size_t length;
+        } string;
+        void *pointer; // the host's own, of an extern object; NULL for other objects
+    } as;
+} DogValue;
+
+// A zeroed value is nil.
+static inline DogValue dog_nil(void) {
+    DogValue value;
+    memset(&value, 0, sizeof value);
+    return value;
+}
+
+static inline DogValue dog_bool(bool boolean) {
+    DogValue value = dog_nil();
+    value.kind = DOG_BOOL;
+    value.as.boolean = boolean;
+    return value;
+}
+
+static inline DogValue dog_int(int64_t integer) {
+    DogValue value = dog_nil();
+    value.kind = DOG_INT;
+    value.as.integer = integer;
+    return value;
+}
+
+static inline DogValue dog_int128(int64_t high, uint64_t low) {
+    DogValue value = dog_nil();
+    value.kind = DOG_INT128;
+    value.as.wide.low = low;
+    value.as.wide.high = high;
+    return value;
+}
+
+static inline DogValue dog_double(double real) {
+    DogValue value = dog_nil();
+    value.kind = DOG_DOUBLE;
+    value.as.real = real;
+    return value;
+}
+
+// These two borrow the host's bytes, which Dog copies when it is given the value.
+static inline DogValue dog_bytes(const char *bytes, size_t length) {
+    DogValue value = dog_nil();
+    value.kind = DOG_STRING;
+    value.as.string.bytes = bytes;
+    value.as.string.length = length;
+    return value;
+}
+
+static inline DogValue dog_string(const char *string) {
+    return string == NULL ? dog_nil() : dog_bytes(string, strlen(string));
+}
+
+// Gives another handle to the same value, or to a copy of a borrowed string.
+DOG_API DogStatus dog_keep(DogVm *vm, DogValue value, DogValue *kept);
+
+// Does nothing for a value that is not a handle.
+DOG_API DogStatus dog_release(DogVm *vm, DogValue value);
+
+// Whether both are handles to one object.
+DOG_API bool dog_same(const DogVm *vm, DogValue a, DogValue b);
+
+// Make strings: as printf would, and as the script's str(value) would.
+DOG_API DogStatus dog_format(DogVm *vm, DogValue *string, const char *pattern, ...)
+    DOG_API_PRINTF(3, 4);
+DOG_API DogStatus dog_str(DogVm *vm, DogValue value, DogValue *string);
+
+// ---- Calling scripts
+
+// Finds a `pub` function, "update", or a method of a `pub` type, "Unit.hit", which takes its object
+// first. A name from an imported module starts with the module's: "ai.path.find".
+DOG_API DogStatus dog_find_function(DogVm *vm, DogProgram *program, const char *name,
+                                    DogValue *function);
+
+// Calls a function or a closure. The counts must be the function's, except that an `output_count`
+// of 0 drops the results. A call with numbers allocates nothing. Callbacks may call this too.
+DOG_API DogStatus dog_call(DogVm *vm, DogValue function, const DogValue *inputs, size_t input_count,
+                           DogValue *outputs, size_t output_count);
+
+// Puts a value where `inject` finds it, in all later calls from the host. With a NULL name it is
+// the unnamed entry of its type.
+DOG_API DogStatus dog_provide(DogVm *vm, const char *name, DogValue value);
+
+// ---- Letting scripts call the host
+
+// The inputs have the declared types. Each output starts as a zero, an empty string or nil, of its
+// declared kind. The function returns DOG_OK, or the status of dog_throw or of any call that
+// failed, to pass that failure on to the script. A borrowed string in an output is read after the
+// function returns, so give text from a local buffer with dog_format or dog_keep.
+typedef DogStatus DogExtern(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context);
+
+// Supplies an `extern fn` to programs loaded later. The declaration is written as the script's is,
+// and parameter names are optional: "fn play(sound: string, volume: double) -> bool".
+DOG_API DogStatus dog_define_function(DogVm *vm, const char *declaration, DogExtern *function,
+                                      void *context);
+
+// Runs once for each extern object, when no script or handle can reach it. It must not use the VM.
+typedef void DogFinaliser(void *pointer, void *context);
+
+// Supplies an `extern class` to programs loaded later. `finalise` may be NULL.
+DOG_API DogStatus dog_define_class(DogVm *vm, const char *name, DogFinaliser *finalise,
+                                   void *context);
+
+// Makes an object of an extern class that `program` declares; inside an extern function, NULL means
+// the program that called. If this fails, the pointer is still the host's to free.
+DOG_API DogStatus dog_wrap(DogVm *vm, DogProgram *program, const char *class_name, void *pointer,
+                           DogValue *object);
+
+// Makes an error of a built-in kind, such as "BadValue", or of a `pub` kind of a loaded program.
+// A callback throws it by returning the result.
+DOG_API DogStatus dog_throw(DogVm *vm, const char *kind, const char *pattern, ...)
+    DOG_API_PRINTF(3, 4);
+
+// ---- Arrays, tables, records and property sets
+
+// Makes a value of a type that the program uses: "[int]", "[string: double]", "Unit". Inside an
+// extern function, NULL means the program that called. The inputs are an array's elements, a
+// table's keys and values by turns, or a record's first fields; the other fields take their
+// initialisers or defaults.
+DOG_API DogStatus dog_make(DogVm *vm, DogProgram *program, const char *type, const DogValue *inputs,
+                           size_t input_count, DogValue *object);
+
+// Gives the property set that holds the entry file's variables. The host sees the `pub` ones.
+DOG_API DogStatus dog_variables(DogVm *vm, DogProgram *program, DogValue *set);
+
+// Looks a field or property up once, as "Unit.hp", or a `pub` variable as "turn". The result is a
+// faster key than its name, and is not a handle.
+DOG_API DogStatus dog_find_field(DogVm *vm, DogProgram *program, const char *name, DogValue *field);
+
+// The key is an array's index, a table's key, or a record's field or its name. These act as a
+// script's a[i], t[k] and set[name] do: they throw OutOfRange and MissingKey, a store fires events,
+// and a new name on a property set defines a property. A struct is the host's own copy.
+DOG_API DogStatus dog_get(DogVm *vm, DogValue object, DogValue key, DogValue *value);
+DOG_API DogStatus dog_set(DogVm *vm, DogValue object, DogValue key, DogValue value);
+
+// For arrays and tables.
+DOG_API DogStatus dog_length(DogVm *vm, DogValue object, size_t *length);
+DOG_API DogStatus dog_push(DogVm *vm, DogValue array, DogValue value);
+DOG_API DogStatus dog_has(DogVm *vm, DogValue table, DogValue key, bool *found);
+DOG_API DogStatus dog_remove(DogVm *vm, DogValue object, DogValue key);
+
+// Gives a new array of a table's keys, or of the names of a record's fields and properties.
+DOG_API DogStatus dog_keys(DogVm *vm, DogValue object, DogValue *array);
+
+typedef struct DogPropertyChange {
+    DogValue set;
+    DogValue key;      // in a `table` property; otherwise nil
+    DogValue old, now; // nil for a key or run-time property that is absent
+} DogPropertyChange;
+
+// Hears of a change after the script's `on` handlers have settled it. Returns as a DogExtern does.
+typedef DogStatus DogPropertyWatcher(DogVm *vm, const DogPropertyChange *change, void *context);
+
+// Watches a property, given by its field or its name, for as long as the set lives. `watch` gets a
+// handle for dog_cancel, and may be NULL.
+DOG_API DogStatus dog_watch(DogVm *vm, DogValue set, DogValue key, DogPropertyWatcher *watcher,
+                            void *context, DogValue *watch);
+DOG_API DogStatus dog_cancel(DogVm *vm, DogValue watch);
+
+// ---- Coroutines
+
+// Starts nothing yet. The function is one that `yields`.
+DOG_API DogStatus dog_spawn(DogVm *vm, DogValue function, const DogValue *inputs,
+                            size_t input_count, DogValue *coroutine);
+
+// Runs to the next `yield`, or to the end. `value` gets what was yielded, or nil. Either of the
+// last two may be NULL.
+DOG_API DogStatus dog_resume(DogVm *vm, DogValue coroutine, bool *yielded, DogValue *value);
+
+// Runs the `interrupt` of that name, if the coroutine's function has one. `found` may be NULL.
+DOG_API DogStatus dog_interrupt(DogVm *vm, DogValue coroutine, const char *name, bool *found);
+
+// Ends the coroutine, running its pending `finally` blocks.
+DOG_API DogStatus dog_close(DogVm *vm, DogValue coroutine);
 
 #ifdef __cplusplus
 }

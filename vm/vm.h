@@ -1,7 +1,8 @@
 // vm/vm.h: all the state of one VM.
 //
 // The collector runs only inside a call that allocates from the heap or from `allocator`, or that
-// runs script code. Across such a call, C code keeps its references in a frame, an object or a root.
+// runs script code. Across such a call, C code keeps its references in a frame, an object or a
+// root.
 #ifndef DOG_VM_VM_H
 #define DOG_VM_VM_H
 
@@ -17,16 +18,10 @@ enum {
     DOG_CHUNK_HOLDERS = 16,
 };
 
-// Where `print` and `io.eprint` send their text. Returns false if it could not be written.
-typedef struct DogOutput {
-    bool (*write)(void *context, const char *bytes, size_t length);
-    void *context;
-} DogOutput;
-
 struct DogVm {
-    DogRun *run;      // the running stack; NULL between the host's calls
-    int64_t fuel;     // steps until dog_vm_refuel must look at the limits again
-    uint32_t nesting; // built-ins, host functions and coroutines now inside each other
+    DogRun *run;            // the running stack; NULL between the host's calls
+    int64_t fuel;           // steps until dog_vm_refuel must look at the limits again
+    uint32_t nesting;       // built-ins, host functions and coroutines now inside each other
     struct DogEvent *event; // the innermost that is running
     DogHeap heap;
 
@@ -40,8 +35,8 @@ struct DogVm {
     uint64_t steps_left; // beyond `fuel`; UINT64_MAX for no budget
     atomic_bool stop_requested;
 
-    struct DogClosing *closing; // the innermost `close` under way
-    DogFrame *coroutine_base;   // the frame under every coroutine
+    struct DogClosing *closing;                     // the innermost `close` under way
+    DogFrame *coroutine_base;                       // the frame under every coroutine
     DogCoroutine *chunk_holders[DOG_CHUNK_HOLDERS]; // the last to grow their stacks; not roots
     uint32_t next_chunk_holder;
 
@@ -51,7 +46,8 @@ struct DogVm {
     DogProgram *programs;     // newest first
     DogContext *host_context; // what the host provided; a root
 
-    DogOutput output, error_output;
+    struct DogHost *host;           // what api/ keeps; NULL if the VM was made without it
+    DogOutput output, error_output; // of `print` and of `io.eprint`
     size_t argument_count;
     const char *const *arguments; // for os.args; the host owns them
 };
