@@ -22,6 +22,9 @@ struct DogContext {
     DogSlot any[2];
 };
 
+// No value has this kind, so nothing mistakes a context for one.
+const DogType dog_type_context = {.kind = DOG_TYPE_ERROR_KIND, .name = "context", .file = ""};
+
 // A list under construction. Its entries are new, so linking them needs no barrier.
 typedef struct Draft {
     DogRoot root;

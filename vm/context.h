@@ -10,6 +10,9 @@
 
 #include "vm/slot.h"
 
+// The type in a context's header. No script sees it.
+extern const DogType dog_type_context;
+
 // provide value;
 bool dog_context_provide(DogVm *vm, DogContext **context, const DogType *type,
                          const DogSlot *value);

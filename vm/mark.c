@@ -6,6 +6,7 @@
 #include "vm/mark.h"
 
 #include "vm/array.h"
+#include "vm/context.h"
 #include "vm/page.h"
 #include "vm/set.h"
 #include "vm/table.h"
@@ -139,7 +140,9 @@ DOG_INLINE size_t scan(DogVm *vm, DogGrey grey) {
     case DOG_TYPE_WATCH: dog_watch_mark(vm, slot.watch); return USUAL_UNITS;
     case DOG_TYPE_PROPS:
     case DOG_TYPE_VARIABLES: dog_set_mark(vm, slot.set); return USUAL_UNITS + type->body.slot_count;
-    default: return 1;
+    default:
+        if (type == &dog_type_context) dog_context_mark(vm, slot.context);
+        return 1;
     }
 }
 
@@ -155,6 +158,14 @@ static void mark_running_stacks(DogVm *vm) {
     }
 }
 
+static void mark_variables(DogVm *vm) {
+    for (const DogProgram *program = vm->programs; program != NULL; program = program->older) {
+        for (uint32_t i = 0; i < program->module->file_count; i++) {
+            dog_heap_mark(vm, program->variables[i]);
+        }
+    }
+}
+
 void dog_mark_begin(DogVm *vm) {
     DogHeap *heap = &vm->heap;
     heap->colour ^= DOG_OBJECT_COLOURS;
@@ -165,7 +176,7 @@ void dog_mark_begin(DogVm *vm) {
     }
     dog_heap_mark(vm, vm->error);
     dog_heap_mark(vm, vm->host_context);
-    dog_program_mark_all(vm);
+    mark_variables(vm);
     if (heap->mark_host_roots != NULL) heap->mark_host_roots(vm);
 }
 
