@@ -158,7 +158,7 @@ DOG_DEFINE_BUILTIN(string_replace) {
     if (count == 0) return dog_result_object(outputs, inputs[0].string);
 
     size_t length = dog_heap_size(text.length - count * old.length, count, replacement.length);
-    DogString *result = dog_string_new_to_fill(vm, length);
+    DogString *result = dog_string_new_blank(vm, length);
     if (result == NULL) return false;
     char *room = dog_string_room(result);
     const char *at = text.bytes, *end = at + text.length;

@@ -10,14 +10,6 @@
 #include "support/utf8.h"
 #include "vm/array.h"
 
-DogString *dog_string_new_to_fill(DogVm *vm, size_t length) {
-    if (length > DOG_LARGEST_BLOCK) {
-        dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
-        return NULL;
-    }
-    return dog_charge_bytes(vm, length) ? dog_string_new_blank(vm, length) : NULL;
-}
-
 static bool give_part(DogVm *vm, DogSlot *outputs, DogString *string, size_t from, size_t to) {
     if (to - from == string->length) return dog_result_object(outputs, string);
     return dog_result_text(vm, outputs, (DogText){string->bytes + from, to - from});
@@ -44,7 +36,7 @@ DOG_DEFINE_BUILTIN(string_trim) {
 // Swaps the case of the 26 letters from `first` on. The loop has no branch, so it vectorises.
 static bool give_swapped_case(DogVm *vm, DogSlot *outputs, DogText text, char first) {
     enum { LETTERS = 26, CASE_BIT = 'a' - 'A' };
-    DogString *result = dog_string_new_to_fill(vm, text.length);
+    DogString *result = dog_string_new_blank(vm, text.length);
     if (result == NULL) return false;
     char *room = dog_string_room(result);
     for (size_t i = 0; i < text.length; i++) {
@@ -71,7 +63,7 @@ DOG_DEFINE_BUILTIN(string_repeat) {
     }
     size_t length = dog_heap_size(0, (size_t)count, text.length);
     if (length == 0) return dog_result_object(outputs, dog_string_empty(vm));
-    DogString *result = dog_string_new_to_fill(vm, length);
+    DogString *result = dog_string_new_blank(vm, length);
     if (result == NULL) return false;
     dog_text_place(dog_string_room(result), text);
     dog_repeat_bytes(dog_string_room(result), text.length, length);
@@ -85,7 +77,7 @@ DogString *dog_string_join(DogVm *vm, const DogSlot *strings, size_t count, DogT
     for (size_t i = 0; i < count && length <= DOG_LARGEST_BLOCK; i++) {
         length += strings[i].string->length;
     }
-    DogString *result = dog_charge_elements(vm, count) ? dog_string_new_to_fill(vm, length) : NULL;
+    DogString *result = dog_charge_elements(vm, count) ? dog_string_new_blank(vm, length) : NULL;
     if (result == NULL) return NULL;
     char *room = dog_text_place(dog_string_room(result), dog_string_text(strings[0].string));
     for (size_t i = 1; i < count; i++) {
@@ -107,7 +99,8 @@ DOG_DEFINE_BUILTIN(string_code_points) {
     if (array == NULL) return false;
     size_t count = 0;
     for (size_t at = 0; at < text.length; count++) {
-        DogCodePoint point = dog_utf8_decode(text, at);
+        DogCodePoint point = {.value = (unsigned char)text.bytes[at], .length = 1};
+        if (point.value > INT8_MAX) point = dog_utf8_decode(text, at);
         array->slots[count].integer = point.value;
         at += point.length;
     }

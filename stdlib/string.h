@@ -4,9 +4,6 @@
 
 #include "vm/string.h"
 
-// As dog_string_new_blank, after charging for the work of filling it.
-DogString *dog_string_new_to_fill(DogVm *vm, size_t length);
-
 // Joins the strings in `count` slots, which the caller keeps alive. Returns NULL after a halt.
 DogString *dog_string_join(DogVm *vm, const DogSlot *strings, size_t count, DogText separator);
 

@@ -7,14 +7,15 @@
 
 #include "vm/string.h"
 
-enum { DOG_BYTES_PER_STEP = 64, DOG_ELEMENTS_PER_STEP = 8, DOG_SCRATCH_ROOM = 512 };
+enum { DOG_SCRATCH_ROOM = 512 };
 
+// Making a string charges for its bytes already, as the bulk moves of arrays do for theirs.
 static inline bool dog_charge_bytes(DogVm *vm, size_t count) {
-    return dog_vm_charge(vm, count / DOG_BYTES_PER_STEP);
+    return dog_vm_charge(vm, count / DOG_BYTES_A_STEP);
 }
 
 static inline bool dog_charge_elements(DogVm *vm, size_t count) {
-    return dog_vm_charge(vm, count / DOG_ELEMENTS_PER_STEP);
+    return dog_vm_charge(vm, count / DOG_ELEMENTS_A_STEP);
 }
 
 static inline bool dog_range_fits(int64_t from, int64_t to, size_t length) {
@@ -31,8 +32,7 @@ static inline bool dog_result_object(DogSlot *outputs, void *object) {
 }
 
 static inline bool dog_result_text(DogVm *vm, DogSlot *outputs, DogText text) {
-    return dog_charge_bytes(vm, text.length) &&
-           dog_result_object(outputs, dog_string_new(vm, text));
+    return dog_result_object(outputs, dog_string_new(vm, text));
 }
 
 // For an optional number of one slot.
