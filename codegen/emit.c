@@ -238,6 +238,10 @@ DogModule *dog_emit(DogIrProgram *program) {
         .constant_numbers = DOG_NEW_ARRAY(arena, uint32_t, program->constants.count),
         .import_numbers = DOG_NEW_ARRAY(arena, uint32_t, program->imports.count),
     };
+    // A host must supply every extern, whether or not it is called.
+    for (uint32_t i = 0; i < program->imports.count; i++) {
+        if (program->imports.items[i].import.is_extern) number_import(&emitter, i);
+    }
     for (uint32_t i = 0; i < program->functions.count; i++) {
         emit_function(&emitter, program->functions.items[i], &module->functions[i]);
         dog_arena_reset(emitter.scratch);

@@ -3,7 +3,8 @@
 
 DogIrOperand dog_ir_new_temporary(DogIrProgram *program, DogIrFunction *function,
                                   const DogType *type) {
-    DOG_PUSH(program->arena, &function->variables, (DogIrVariable){type, NULL, DOG_NONE, false});
+    DOG_PUSH(program->arena, &function->variables,
+             (DogIrVariable){.type = type, .inlined = DOG_NONE});
     return dog_ir_variable(function, function->variables.count - 1);
 }
 

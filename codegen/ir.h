@@ -40,7 +40,8 @@ typedef struct DogIrOperand {
 
 // The fields mean what they do in a DogInstruction. A call's results may be any variables or parts,
 // and are written only if it returns. Writing a part also reads the variable, as does a store to a
-// field. loop_before and loop_through both read and write operand 0, and `return` reads the outputs.
+// field. loop_before and loop_through both read and write operand 0, and `return` reads the
+// outputs.
 typedef struct DogIrInstruction {
     struct DogIrInstruction *previous, *next;
     const DogType *type, *part;
@@ -67,6 +68,7 @@ struct DogIrBlock {
     bool is_cold;        // rarely runs, so it is emitted at the function's end
     bool is_out_of_line; // stands in a block, an interrupt or an archived segment
     bool is_entry;       // of block or interrupt code; stays even if nothing leads to it
+    bool is_targeted;    // while lowering: something leads to it
     bool is_interrupt;   // an entry that coroutine.interrupt(label) may take
 };
 
@@ -79,6 +81,7 @@ typedef struct DogIrVariable {
     const char *name; // NULL for a temporary
     uint32_t inlined;
     bool is_shared;
+    bool is_assigned; // the source may change it after its declaration
 } DogIrVariable;
 
 // The first variables are the parameters, and the outputs follow them. Parameters are never
@@ -98,7 +101,7 @@ typedef struct DogIrImport {
     const DogBuiltin *builtin; // NULL for an extern
 } DogIrImport;
 
-// Functions keep their indexes in the module. Constants and imports that end up unused are left out.
+// Functions keep their indexes in the module. Unused constants and built-ins are left out of it.
 typedef struct DogIrProgram {
     DogArena *arena;
     DogTypeTable *types;
@@ -204,8 +207,8 @@ DogIrBlock **dog_ir_successor(DogIrBlock *block, uint32_t which);
 
 void dog_ir_number_blocks(DogIrFunction *function);
 
-// Leads edges past empty blocks, drops handlers that nothing can reach and blocks that nothing leads
-// to, joins blocks that only follow each other, and numbers the rest.
+// Leads edges past empty blocks, drops handlers that nothing can reach and blocks that nothing
+// leads to, joins blocks that only follow each other, and numbers the rest.
 void dog_ir_tidy(const DogIrProgram *program, DogIrFunction *function, DogArena *scratch);
 
 // ---- Uses ----

@@ -47,8 +47,9 @@ static void count_addresses(DogCodeLayout *layout) {
     for (uint32_t i = 0; i < layout->block_count; i++) {
         DogLayoutBlock *laid = &layout->blocks[i];
         DogRange positions = {laid->start, laid->end};
-        laid->address = dog_layout_moves(laid->block) ? dog_layout_cold_part(layout, positions).start
-                                                      : dog_layout_hot_part(layout, positions).start;
+        laid->address = dog_layout_moves(laid->block)
+                            ? dog_layout_cold_part(layout, positions).start
+                            : dog_layout_hot_part(layout, positions).start;
     }
 }
 
@@ -72,5 +73,6 @@ DogRange dog_layout_hot_part(const DogCodeLayout *layout, DogRange positions) {
 DogRange dog_layout_cold_part(const DogCodeLayout *layout, DogRange positions) {
     uint32_t first_cold = layout->hot_before[layout->instruction_count];
     DogRange hot = dog_layout_hot_part(layout, positions);
-    return (DogRange){first_cold + positions.start - hot.start, first_cold + positions.end - hot.end};
+    return (DogRange){first_cold + positions.start - hot.start,
+                      first_cold + positions.end - hot.end};
 }

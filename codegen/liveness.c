@@ -59,7 +59,8 @@ static inline void mention(Analysis *analysis, uint32_t variable, Mention where)
     }
 }
 
-static void mention_operands(Analysis *analysis, const DogIrInstruction *instruction, Mention read) {
+static void mention_operands(Analysis *analysis, const DogIrInstruction *instruction,
+                             Mention read) {
     const DogIrFunction *function = analysis->function;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         DogIrOperand operand = instruction->operands[i];
@@ -130,12 +131,14 @@ static void add_moments(Analysis *analysis, DogRange moments) {
 }
 
 // Adds the moments of one block, and returns the first mention after it.
-static const Mention *add_block(Analysis *analysis, uint32_t block, Visit visit, Mentions mentions) {
+static const Mention *add_block(Analysis *analysis, uint32_t block, Visit visit,
+                                Mentions mentions) {
     DogRange whole = moments_of_blocks(analysis, block, block);
     DogRange open = {whole.start, whole.start};
     bool is_open = visit.is_live_in;
     // Once a handler may read it, a write cannot be said to end the old value's life.
-    uint32_t kept_from = visit.is_live_in_handler ? 2 * analysis->flow.first_throw[block] : DOG_NONE;
+    uint32_t kept_from =
+        visit.is_live_in_handler ? 2 * analysis->flow.first_throw[block] : DOG_NONE;
     const Mention *at = mentions.first;
     for (; at != mentions.end && at->block == block; at++) {
         if (is_write(at) && !(is_open && at->moment > kept_from)) {

@@ -79,7 +79,8 @@ static void fold_loads(Selector *selector, DogIrBlock *block, DogIrInstruction *
     for (uint32_t i = user->operand_count - 1; i > 0; i--) {
         DogIrOperand *operand = &user->operands[i];
         DogIrInstruction *load = only_writer(selector, block, *operand);
-        if (load == NULL || load->op != DOG_OP_MOVE || !dog_ir_is_memory(load->operands[1])) continue;
+        if (load == NULL || load->op != DOG_OP_MOVE || !dog_ir_is_memory(load->operands[1]))
+            continue;
         if (!load_can_wait(selector, load, user)) continue;
         DogIrOperand source = load->operands[1];
         if (!dog_ir_is_whole(selector->function, *operand)) {
@@ -106,7 +107,8 @@ static void redirect(Selector *selector, DogIrInstruction *writer, const DogIrIn
     }
 }
 
-static bool fold_store(Selector *selector, DogIrInstruction *writer, const DogIrInstruction *store) {
+static bool fold_store(Selector *selector, DogIrInstruction *writer,
+                       const DogIrInstruction *store) {
     if (store->previous != writer || !takes_any_place(writer)) return false;
     if (!same_origin(writer, store)) {
         if (effects_of(selector, writer) & DOG_EFFECT_THROWS) return false;
@@ -122,7 +124,8 @@ static bool can_write_early(const Selector *selector, const DogIrBlock *block,
                             const DogIrInstruction *writer, const DogIrInstruction *move) {
     uint32_t variable = move->operands[0].index;
     if (mentions(writer, writer->result_count, variable)) return false;
-    bool is_watched = block->handler != NULL || selector->function->variables.items[variable].is_shared;
+    bool is_watched =
+        block->handler != NULL || selector->function->variables.items[variable].is_shared;
     const DogIrInstruction *at = move->previous;
     for (int distance = 0; at != writer; at = at->previous, distance++) {
         if (at == NULL || distance == SEARCH_WINDOW) return false;
@@ -189,8 +192,8 @@ static void fold_joins(Selector *selector) {
             joins[(*dog_ir_successor(block, i))->number].entries++;
         }
         // A block that is one move may itself be a join, and then has no write of its own left.
-        bool is_lone_move = block->first != NULL && block->first == block->last &&
-                            joins[block->number].writers > 0;
+        bool is_lone_move =
+            block->first != NULL && block->first == block->last && joins[block->number].writers > 0;
         moves[block->number] = is_lone_move ? NULL : move_at_join(selector, block);
         if (moves[block->number] != NULL) joins[block->next->number].writers++;
     }
@@ -242,7 +245,8 @@ static void settle_results(Selector *selector, DogIrBlock *block, DogIrInstructi
     DogIrInstruction *after = call->next;
     for (uint32_t i = 0; i < call->result_count; i++) {
         DogIrOperand result = call->operands[i];
-        call->operands[i] = dog_ir_new_temporary(selector->program, selector->function, result.type);
+        call->operands[i] =
+            dog_ir_new_temporary(selector->program, selector->function, result.type);
         dog_ir_insert(block, after,
                       dog_ir_new_move(selector->program, result, call->operands[i], call));
     }
@@ -255,7 +259,8 @@ static void settle_bases(Selector *selector, DogIrBlock *block, DogIrInstruction
         if (operand->place != DOG_IR_FIELD) continue;
         if (!dog_ir_is_output(selector->function, operand->index)) continue;
         DogIrOperand output = dog_ir_variable(selector->function, operand->index);
-        DogIrOperand copy = dog_ir_new_temporary(selector->program, selector->function, output.type);
+        DogIrOperand copy =
+            dog_ir_new_temporary(selector->program, selector->function, output.type);
         dog_ir_insert(block, instruction,
                       dog_ir_new_move(selector->program, copy, output, instruction));
         operand->index = copy.index;

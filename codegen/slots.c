@@ -102,7 +102,8 @@ static void scan(Allocator *allocator, size_t moment_count, DogArena *scratch) {
     }
     for (size_t moment = 0; moment < moment_count; moment++) {
         give_back(allocator, ending[moment]);
-        for (uint32_t at = starting[moment]; at != 0; at = allocator->claims[at - 1].next_to_start) {
+        for (uint32_t at = starting[moment]; at != 0;
+             at = allocator->claims[at - 1].next_to_start) {
             take_slots(allocator, at - 1);
         }
     }
@@ -131,8 +132,8 @@ static void stack_units(Allocator *allocator) {
     }
 }
 
-DogSlots dog_slots(const DogIrFunction *function, const DogCodeLayout *layout, DogLiveness *liveness,
-                   DogArena *arena, DogArena *scratch) {
+DogSlots dog_slots(const DogIrFunction *function, const DogCodeLayout *layout,
+                   DogLiveness *liveness, DogArena *arena, DogArena *scratch) {
     Allocator allocator = {
         .function = function,
         .lives = liveness->lives,

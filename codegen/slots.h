@@ -11,7 +11,7 @@ typedef struct DogSlots {
 } DogSlots;
 
 // The units are allocated from `arena`, and all else from `scratch`.
-DogSlots dog_slots(const DogIrFunction *function, const DogCodeLayout *layout, DogLiveness *liveness,
-                   DogArena *arena, DogArena *scratch);
+DogSlots dog_slots(const DogIrFunction *function, const DogCodeLayout *layout,
+                   DogLiveness *liveness, DogArena *arena, DogArena *scratch);
 
 #endif

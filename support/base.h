@@ -31,4 +31,11 @@ static inline bool dog_text_equal(DogText a, DogText b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
 }
 
+// Orders bytewise: below, at or above zero as `a` is before, equal to or after `b`.
+static inline int dog_text_compare(DogText a, DogText b) {
+    size_t shorter = a.length < b.length ? a.length : b.length;
+    int order = shorter == 0 ? 0 : memcmp(a.bytes, b.bytes, shorter);
+    return order != 0 ? order : (a.length > b.length) - (a.length < b.length);
+}
+
 #endif
