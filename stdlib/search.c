@@ -2,7 +2,7 @@
 //
 // All take time in proportion to the lengths. Those that build a result count the matches first, so
 // that they can charge for the work and allocate once.
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): asks the C library for memmem
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl*): for memmem
 #include <inttypes.h>
 
 #include "stdlib/stdlib.h"
@@ -162,8 +162,7 @@ DOG_DEFINE_BUILTIN(string_replace) {
     if (result == NULL) return false;
     char *room = dog_string_room(result);
     const char *at = text.bytes, *end = at + text.length;
-    for (size_t i = 0; i < count; i++) {
-        const char *match = find(at, end, old);
+    for (const char *match; count > 0 && (match = find(at, end, old)) != NULL; count--) {
         room = dog_text_place(room, (DogText){at, (size_t)(match - at)});
         room = dog_text_place(room, replacement);
         at = match + old.length;

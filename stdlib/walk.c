@@ -35,9 +35,9 @@ typedef enum Progress { PROGRESS_MEMBER, PROGRESS_END, PROGRESS_FAILED } Progres
 DogDatum dog_datum_of(const DogType *type, const DogSlot *slots) {
     switch (type->kind) {
     case DOG_TYPE_ANY:
-        return (DogDatum){slots[0].type, slots[0].type == NULL ? NULL : dog_any_value(slots)};
+        return (DogDatum){slots[0].type, slots[0].type == NULL ? slots : dog_any_value(slots)};
     case DOG_TYPE_OPTIONAL:
-        if (slots[0].bits == 0) return (DogDatum){NULL, NULL};
+        if (slots[0].bits == 0) return (DogDatum){NULL, slots};
         if (type->element->kind == DOG_TYPE_INTERFACE) break;
         return (DogDatum){type->element, dog_type_is_reference(type->element) ? slots : slots + 1};
     case DOG_TYPE_INTERFACE: break;
@@ -147,7 +147,7 @@ static Progress next_field(const Walk *walk, Level *level, const DogSlot *fields
     bool is_set = type->kind != DOG_TYPE_VARIABLES ||
                   dog_set_is_initialised(level->container.slots->set,
                                          &dog_vm_type(type)->properties[level->written]);
-    *member = is_set ? dog_datum_of(field->type, fields + field->offset) : (DogDatum){NULL, NULL};
+    *member = is_set ? dog_datum_of(field->type, fields + field->offset) : (DogDatum){NULL, fields};
     return write_name(walk, level, dog_text_of(field->name));
 }
 
