@@ -19,6 +19,7 @@ enum {
     DEBT_A_UNIT = 2,
     SHORTEST_STEP = 2048, // in units
     LONGEST_STEP = 12288,
+    IDLE_MARKING_STEP = 1024,
 
     STRESS_SMALL_HEAP = 256 * 1024,
     STRESS_BYTES_A_DELAY = 256,
@@ -75,15 +76,23 @@ static void begin_cycle(DogVm *vm) {
     dog_mark_begin(vm);
 }
 
+static void begin_sweep(DogHeap *heap) {
+    dog_mark_end(heap);
+    dog_pages_begin_sweep(heap);
+    heap->phase = DOG_HEAP_SWEEPING;
+}
+
+void dog_heap_mark_a_little(DogVm *vm) {
+    DogHeap *heap = &vm->heap;
+    if (!heap->marking || heap->holds > 0) return;
+    if (dog_mark_greys(vm, IDLE_MARKING_STEP) > 0 && !heap->greys_lost) begin_sweep(heap);
+}
+
 static void advance_cycle(DogVm *vm, int64_t units) {
     DogHeap *heap = &vm->heap;
     heap->holds++; // a finaliser may use the VM's allocator
     if (heap->phase == DOG_HEAP_MARKING) units = dog_mark_advance(vm, units);
-    if (heap->phase == DOG_HEAP_MARKING && units > 0) {
-        dog_mark_end(heap);
-        dog_pages_begin_sweep(heap);
-        heap->phase = DOG_HEAP_SWEEPING;
-    }
+    if (heap->phase == DOG_HEAP_MARKING && units > 0) begin_sweep(heap);
     if (heap->phase == DOG_HEAP_SWEEPING) units = dog_pages_sweep(vm, units);
     if (heap->phase == DOG_HEAP_SWEEPING && units > 0) {
         // The pages that the next cycle will fill are kept.

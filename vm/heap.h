@@ -69,7 +69,7 @@ typedef struct DogPageLists {
 
 typedef struct DogHeap {
     bool marking;     // the barrier is on
-    uintptr_t colour; // of marked and new objects
+    uint32_t colour; // of marked and new objects
     uint64_t seed;    // of every hash
     DogRoot *roots;
     DogObject *free_cells[DOG_SIZE_CLASSES]; // linked through their headers
@@ -93,7 +93,7 @@ typedef struct DogHeap {
     size_t stress_delay; // allocations until stress starts the next cycle
 
     DogGrey *greys; // `first_greys` until more are needed
-    size_t grey_count, grey_capacity;
+    DogGrey *greys_top, *greys_end;
     bool greys_lost; // the stack could not grow, so some marked objects are not on it
     DogGrey first_greys[DOG_FIRST_GREYS];
 
@@ -147,6 +147,10 @@ void dog_heap_scan_coroutine(DogVm *vm, DogCoroutine *coroutine);
 // Does about this much of the collector's work ahead of need, so that allocation need not. Returns
 // true if no cycle is left under way.
 bool dog_heap_step(DogVm *vm, uint64_t nanoseconds);
+
+// Marks a little, and frees nothing, so that the barrier goes off in a script that has stopped
+// allocating. Objects that are not new must be whole, but need no root.
+void dog_heap_mark_a_little(DogVm *vm);
 
 // Frees all that is unreachable now.
 void dog_heap_collect(DogVm *vm);

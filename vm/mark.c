@@ -17,26 +17,32 @@ enum {
     USUAL_UNITS = 16,  // for an object whose scan does not say what it took
 };
 
-static void make_room_for_greys(DogHeap *heap) {
+static size_t size_of_greys(const DogHeap *heap) {
+    return (size_t)(heap->greys_end - heap->greys) * sizeof(DogGrey);
+}
+
+__attribute__((cold, noinline)) static void make_room_for_greys(DogHeap *heap) {
     bool is_first = heap->greys == heap->first_greys;
-    size_t size = heap->grey_capacity * sizeof(DogGrey);
+    size_t size = size_of_greys(heap);
+    size_t count = size / sizeof(DogGrey);
     DogGrey *greys = is_first ? dog_pages_resize_block(heap, NULL, 0, 2 * size)
                               : dog_pages_resize_block(heap, heap->greys, size, 2 * size);
     if (greys == NULL) {
         // Keeping the newest lets a long list be followed to its end in one pass.
-        heap->grey_count /= 2;
-        memcpy(heap->greys, heap->greys + heap->grey_count, size / 2);
+        heap->greys_top -= count / 2;
+        memcpy(heap->greys, heap->greys_top, size / 2);
         heap->greys_lost = true;
         return;
     }
     if (is_first) memcpy(greys, heap->first_greys, size);
     heap->greys = greys;
-    heap->grey_capacity *= 2;
+    heap->greys_top = greys + count;
+    heap->greys_end = greys + 2 * count;
 }
 
 DOG_INLINE void push_grey(DogHeap *heap, DogObject *object, size_t left) {
-    if (DOG_UNLIKELY(heap->grey_count == heap->grey_capacity)) make_room_for_greys(heap);
-    heap->greys[heap->grey_count++] = (DogGrey){object, left};
+    if (DOG_UNLIKELY(heap->greys_top == heap->greys_end)) make_room_for_greys(heap);
+    *heap->greys_top++ = (DogGrey){object, left};
 }
 
 DOG_INLINE void mark(DogHeap *heap, DogObject *object) {
@@ -180,21 +186,21 @@ void dog_mark_begin(DogVm *vm) {
     if (heap->mark_host_roots != NULL) heap->mark_host_roots(vm);
 }
 
-static int64_t scan_greys(DogVm *vm, int64_t units) {
+int64_t dog_mark_greys(DogVm *vm, int64_t units) {
     DogHeap *heap = &vm->heap;
-    while (units > 0 && heap->grey_count > 0) {
-        units -= (int64_t)scan(vm, heap->greys[--heap->grey_count]);
+    while (units > 0 && heap->greys_top != heap->greys) {
+        units -= (int64_t)scan(vm, *--heap->greys_top);
     }
     return units;
 }
 
 static void scan_again(DogVm *vm, DogObject *object) {
     push_grey(&vm->heap, object, SIZE_MAX);
-    scan_greys(vm, INT64_MAX);
+    dog_mark_greys(vm, INT64_MAX);
 }
 
 int64_t dog_mark_advance(DogVm *vm, int64_t units) {
-    units = scan_greys(vm, units);
+    units = dog_mark_greys(vm, units);
     while (units > 0 && vm->heap.greys_lost) {
         vm->heap.greys_lost = false;
         dog_pages_visit_marked(vm, scan_again);
@@ -203,10 +209,10 @@ int64_t dog_mark_advance(DogVm *vm, int64_t units) {
 }
 
 void dog_mark_end(DogHeap *heap) {
-    if (heap->grey_capacity > DOG_FIRST_GREYS) {
-        dog_pages_resize_block(heap, heap->greys, heap->grey_capacity * sizeof(DogGrey), 0);
+    if (heap->greys != NULL && heap->greys != heap->first_greys) {
+        dog_pages_resize_block(heap, heap->greys, size_of_greys(heap), 0);
     }
-    heap->greys = heap->first_greys;
-    heap->grey_capacity = DOG_FIRST_GREYS;
+    heap->greys = heap->greys_top = heap->first_greys;
+    heap->greys_end = heap->first_greys + DOG_FIRST_GREYS;
     heap->marking = false;
 }

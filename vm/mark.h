@@ -7,7 +7,10 @@
 // Unmarks every object, marks the roots and turns the barrier on.
 void dog_mark_begin(DogVm *vm);
 
-// Marks what marked objects refer to.
+// Scans the objects on the stack of greys, none of which is new.
+int64_t dog_mark_greys(DogVm *vm, int64_t units);
+
+// Does the same, and then finds any greys that were lost.
 int64_t dog_mark_advance(DogVm *vm, int64_t units);
 
 // Turns the barrier off and gives back the stack of greys.

@@ -38,6 +38,7 @@ bool dog_vm_refuel(DogVm *vm) {
         return dog_vm_halt(vm, DOG_STOPPED);
     }
     if (vm->fuel >= 0) return true;
+    dog_heap_mark_a_little(vm);
     uint64_t owed = 0 - (uint64_t)vm->fuel;
     if (vm->steps_left == UINT64_MAX) {
         vm->fuel = FUEL_SLICE;

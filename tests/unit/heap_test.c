@@ -190,6 +190,17 @@ static void steps_ahead_of_need_finish_a_cycle(void **state) {
     assert_list(fixture, 25000);
 }
 
+static void running_without_allocating_turns_the_barrier_off(void **state) {
+    HeapFixture *fixture = *state;
+    assert_true(grow_list(fixture, 25000, false));
+    dog_heap_step(fixture->vm, 0);
+    assert_true(dog_barrier_is_on(fixture->vm));
+    for (int step = 0; step < 2000000; step++) dog_vm_charge(fixture->vm, 1);
+    assert_false(dog_barrier_is_on(fixture->vm));
+    dog_heap_collect(fixture->vm);
+    assert_list(fixture, 25000);
+}
+
 static void count_finalised(DogVm *vm, DogObject *dead) {
     (void)dead;
     HeapFixture *fixture = vm->heap.host.context;
@@ -238,6 +249,7 @@ int main(void) {
         cmocka_unit_test(elements_survive_being_moved_during_a_cycle),
         cmocka_unit_test(any_allocation_may_fail),
         HEAP_TEST(steps_ahead_of_need_finish_a_cycle),
+        HEAP_TEST(running_without_allocating_turns_the_barrier_off),
         HEAP_TEST(an_extern_object_is_finalised_once),
         HEAP_TEST(a_budget_allows_exactly_its_steps),
         HEAP_TEST(a_stop_request_is_seen_without_a_budget),
