@@ -111,7 +111,7 @@ DOG_INLINE bool cut_pieces(DogVm *vm, DogArray *pieces, size_t count, DogText te
         const char *next = match == NULL ? end : match + separator.length;
         DogText piece = are_lines ? dog_text_without_line_end((DogText){at, (size_t)(next - at)})
                                   : (DogText){at, (size_t)((match == NULL ? end : match) - at)};
-        DogString *string = dog_string_new(vm, piece);
+        DogString *string = dog_string_new_part(vm, piece);
         if (string == NULL) return false;
         pieces->slots[pieces->length++].string = string;
         at = next;

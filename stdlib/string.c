@@ -12,7 +12,8 @@
 
 static bool give_part(DogVm *vm, DogSlot *outputs, DogString *string, size_t from, size_t to) {
     if (to - from == string->length) return dog_result_object(outputs, string);
-    return dog_result_text(vm, outputs, (DogText){string->bytes + from, to - from});
+    DogText part = {string->bytes + from, to - from};
+    return dog_result_object(outputs, dog_string_new_part(vm, part));
 }
 
 DOG_DEFINE_BUILTIN(string_slice) {

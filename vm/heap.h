@@ -68,9 +68,9 @@ typedef struct DogPageLists {
 } DogPageLists;
 
 typedef struct DogHeap {
-    bool marking;     // the barrier is on
+    bool marking;    // the barrier is on
     uint32_t colour; // of marked and new objects
-    uint64_t seed;    // of every hash
+    uint64_t seed;   // of every hash
     DogRoot *roots;
     DogObject *free_cells[DOG_SIZE_CLASSES]; // linked through their headers
 

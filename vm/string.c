@@ -1,10 +1,10 @@
-// vm/string.c: making, joining, ordering and hashing strings.
+// vm/string.c: making, joining and ordering strings.
 //
 // A view's buffer is itself a string that no script sees. Its length is the mark up to which it is
 // used, and its capacity is in the slot before its bytes.
 #include "vm/string.h"
 
-#include "support/hash.h"
+#include <limits.h>
 
 static size_t words_for(size_t length) {
     return length / sizeof(DogSlot) + (length % sizeof(DogSlot) != 0);
@@ -60,6 +60,22 @@ DogString *dog_string_new(DogVm *vm, DogText text) {
     if (text.length <= 1) return shared_string(vm, text);
     DogString *string = new_blank(vm, text.length);
     if (string != NULL) memcpy(dog_string_room(string), text.bytes, text.length);
+    return string;
+}
+
+// A string's bytes come after at least a word of the same object, so the word that ends where the
+// part does can always be read. That saves memcpy's hard-to-guess tests of the length.
+DogString *dog_string_new_part(DogVm *vm, DogText part) {
+    if (part.length <= 1 || part.length > DOG_SHORT_STRING) return dog_string_new(vm, part);
+    size_t words = words_for(part.length);
+    DogString *string = new_string(vm, part.length, words);
+    if (DOG_UNLIKELY(string == NULL)) return NULL;
+    if (words > 1) memcpy(string->tail, part.bytes, (words - 1) * sizeof(DogSlot));
+    uint64_t last = 0;
+    memcpy(&last, part.bytes + part.length - sizeof last, sizeof last);
+    size_t padding = (words * sizeof last - part.length) * CHAR_BIT;
+    bool is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+    string->tail[words - 1].bits = is_little_endian ? last >> padding : last << padding;
     return string;
 }
 
@@ -124,10 +140,4 @@ DogString *dog_string_concat(DogVm *vm, DogString *left, DogString *right) {
 int dog_string_compare(const DogString *a, const DogString *b) {
     int order = memcmp(a->bytes, b->bytes, a->length < b->length ? a->length : b->length);
     return order != 0 ? order : (a->length > b->length) - (a->length < b->length);
-}
-
-uint32_t dog_string_compute_hash(const DogVm *vm, DogString *string) {
-    uint64_t hash = dog_hash_text(vm->heap.seed, dog_string_text(string));
-    string->hash = dog_hash_shorten(hash);
-    return string->hash;
 }

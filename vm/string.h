@@ -9,6 +9,7 @@
 #ifndef DOG_VM_STRING_H
 #define DOG_VM_STRING_H
 
+#include "support/hash.h"
 #include "vm/object.h"
 
 enum { DOG_SHORT_STRING = 64 };
@@ -33,6 +34,9 @@ bool dog_string_init(DogVm *vm);
 static inline DogString *dog_string_empty(const DogVm *vm) { return vm->heap.empty_string; }
 
 DogString *dog_string_new(DogVm *vm, DogText text);
+
+// As dog_string_new, but quicker, for text that lies inside a string.
+DogString *dog_string_new_part(DogVm *vm, DogText part);
 
 // For constants: it is never collected.
 DogString *dog_string_new_permanent(DogVm *vm, DogText text);
@@ -66,11 +70,22 @@ DOG_INLINE bool dog_string_equal(const DogString *a, const DogString *b) {
 // Bytewise: negative, zero or positive.
 int dog_string_compare(const DogString *a, const DogString *b);
 
-uint32_t dog_string_compute_hash(const DogVm *vm, DogString *string);
+// Hashes are never 0. This one, for a short string, makes no call.
+DOG_INLINE uint32_t dog_string_hash_short(const DogVm *vm, DogString *string) {
+    if (string->hash != 0) return string->hash;
+    uint64_t hash = vm->heap.seed + string->length;
+    for (size_t word = 0; word * sizeof(DogSlot) < string->length; word++) {
+        hash = dog_hash_word(hash, string->tail[word].bits);
+    }
+    return string->hash = dog_hash_shorten(hash);
+}
 
-// Never 0.
 DOG_INLINE uint32_t dog_string_hash(const DogVm *vm, DogString *string) {
-    return string->hash != 0 ? string->hash : dog_string_compute_hash(vm, string);
+    if (DOG_LIKELY(string->length <= DOG_SHORT_STRING)) return dog_string_hash_short(vm, string);
+    if (string->hash == 0) {
+        string->hash = dog_hash_shorten(dog_hash_text(vm->heap.seed, dog_string_text(string)));
+    }
+    return string->hash;
 }
 
 #endif

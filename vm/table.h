@@ -59,12 +59,13 @@ DOG_INLINE DogSlot *dog_table_find_word(const DogVm *vm, const DogTable *table, 
     return NULL;
 }
 
+// Where the caller has tested that the key is short, the compiler leaves no call in this either.
 DOG_INLINE DogSlot *dog_table_find_string(const DogVm *vm, const DogTable *table, DogString *key) {
     uint32_t hash = dog_string_hash(vm, key);
     uint32_t at = table->buckets[hash & table->mask];
     while (DOG_LIKELY(at != 0)) {
         DogSlot *found = table->entries + at;
-        if (dog_link_hash(found[-1]) == hash && dog_string_equal(found->string, key)) {
+        if (dog_link_hash(found[-1]) == hash && dog_string_equal(key, found->string)) {
             return found + 1;
         }
         at = dog_link_next(found[-1]);

@@ -55,6 +55,21 @@ static void a_growing_string_is_seldom_copied(void **state) {
     assert_true(copied < 3 * string->length);
 }
 
+static void a_part_equals_a_string_of_the_same_text(void **state) {
+    HeapFixture *fixture = *state;
+    DogString *whole = keep_string(fixture, 0,
+                                   "Every dog has its day, and a good dog has two of "
+                                   "them, or so the old saying goes.");
+    for (size_t from = 0; from <= whole->length; from++) {
+        for (size_t to = from; to <= whole->length; to++) {
+            DogText text = {whole->bytes + from, to - from};
+            fixture->kept[1].string = dog_string_new_part(fixture->vm, text);
+            assert_true(
+                dog_string_equal(dog_string_new(fixture->vm, text), fixture->kept[1].string));
+        }
+    }
+}
+
 static void strings_are_ordered_by_unsigned_bytes(void **state) {
     const char *texts[] = {"", "a", "ab", "b", "\xC3\xA9"};
     for (size_t i = 0; i < DOG_COUNT(texts); i++) {
@@ -137,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joining_never_changes_another_string),
         HEAP_TEST(a_growing_string_is_seldom_copied),
+        HEAP_TEST(a_part_equals_a_string_of_the_same_text),
         HEAP_TEST(strings_are_ordered_by_unsigned_bytes),
         HEAP_TEST(a_builder_joins_pieces_of_every_length),
         cmocka_unit_test(equality_and_change_differ_for_zeros_and_nans),
