@@ -33,6 +33,10 @@ bool dog_signature_ends_with(const DogSignature *whole, const DogSignature *rest
 // Whether it is one of the four calls, whose results the callee writes.
 static inline bool dog_op_is_call(DogOp op) { return op >= DOG_OP_CALL && op <= DOG_OP_CALL_HOST; }
 
+static inline bool dog_op_enters_unit(DogOp op) {
+    return op == DOG_OP_PUSH_AND_GOTO || op == DOG_OP_INTERRUPT_INTO;
+}
+
 // The operation's effects, with those of its operands. Reading through A or T reads, and a file's
 // variable may throw. Writing through them writes. A store to a property or a file's variable may
 // run anything; the places cannot tell a set from a class, so `stores_to_set` says which it is.

@@ -20,6 +20,9 @@ typedef enum DogPlace {
     DOG_PLACE_LABEL,    // instruction `index`
 } DogPlace;
 
+// R, O, A, T, K or L, as a listing shows it.
+static inline char dog_place_letter(DogPlace place) { return "ROATTKL"[place]; }
+
 static inline bool dog_place_is_property(DogPlace place) {
     return place >= DOG_PLACE_BOUND && place <= DOG_PLACE_FILE;
 }
@@ -42,6 +45,7 @@ typedef struct DogInstruction {
     DogOp op;
     uint32_t result_count; // the first operands
     uint32_t operand_count;
+    uint32_t size; // set by the reader: its bytes in the file
     DogOperand *operands;
     const DogType *type, *part; // these three mean what operation.h says
     uint32_t index;
@@ -171,8 +175,9 @@ struct DogModule {
     DogTypeTable type_table;
     uint32_t file_count, type_count, constant_count, import_count, function_count;
     DogFile *files; // each after those it imports, so the entry file is last
-    // Set by the reader: every type that is not a constant, each after the parts that its identity
-    // and `value` layout depend on. The writer finds the types by itself.
+    // From the reader: every type that is not a constant. The declared ones come first, each record
+    // after the structs inside it, and then the rest, each after its parts. The writer finds the
+    // types that are used by itself, and keeps these too.
     const DogType **types;
     DogConstant *constants;
     DogImport *imports;

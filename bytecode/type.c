@@ -167,16 +167,28 @@ DogType *dog_type_declare(DogTypeTable *table, DogTypeKind kind, const char *fil
     return type;
 }
 
+static DogType *find_wrapper(const DogTypeTable *table, DogTypeKind kind, const DogType *element) {
+    uint32_t words[] = {kind, DOG_NONE, element->id};
+    DogMapValue *entry = dog_map_find_text(&table->interned, words_as_key(words, DOG_COUNT(words)));
+    return entry == NULL ? NULL : entry->pointer;
+}
+
+static void lay_out_waiting_cell(DogTypeTable *table, const DogType *element) {
+    DogType *cell = find_wrapper(table, DOG_TYPE_CELL, element);
+    if (cell != NULL) lay_out_cell(table, cell);
+}
+
 static void finish_struct(DogTypeTable *table, DogType *record) {
     record->value = record->body.slot_count == 0 ? dog_type_int.value : record->body;
     record->has_key_fields = true;
     for (uint32_t i = 0; i < record->field_count; i++) {
         record->has_key_fields &= dog_type_is_key(record->fields[i].type);
     }
-    uint32_t words[] = {DOG_TYPE_OPTIONAL, DOG_NONE, record->id};
-    DogMapValue *optional =
-        dog_map_find_text(&table->interned, words_as_key(words, DOG_COUNT(words)));
-    if (optional != NULL && optional->pointer != NULL) lay_out_optional(table, optional->pointer);
+    lay_out_waiting_cell(table, record);
+    DogType *optional = find_wrapper(table, DOG_TYPE_OPTIONAL, record);
+    if (optional == NULL) return;
+    lay_out_optional(table, optional);
+    lay_out_waiting_cell(table, optional);
 }
 
 bool dog_type_lay_out(DogTypeTable *table, DogType *record, DogField *fields, uint32_t count) {

@@ -160,8 +160,8 @@ typedef struct DogTypeTable {
 
 void dog_type_table_init(DogTypeTable *table, DogArena *arena, size_t type_size);
 
-// These give the one type with such parts. Only an optional and a cell need their element to be
-// laid out already. The caller checks `depth` and the slot count against their limits.
+// These give the one type with such parts. The caller checks `depth` and the slot count against
+// their limits.
 const DogType *dog_type_array(DogTypeTable *table, const DogType *element);
 const DogType *dog_type_table(DogTypeTable *table, const DogType *key, const DogType *element);
 const DogType *dog_type_optional(DogTypeTable *table, const DogType *element);        // T?? is T?
@@ -175,8 +175,8 @@ DogType *dog_type_declare(DogTypeTable *table, DogTypeKind kind, const char *fil
                           const char *name);
 
 // Gives a record its fields, whose types must all have their `value` layout, and sets the offsets.
-// Returns false if they need more than DOG_SLOT_LIMIT slots. An optional of a struct may be made
-// before this; it is laid out with the struct.
+// Returns false if they need more than DOG_SLOT_LIMIT slots. An optional or a cell of a struct may
+// be made before this; it is laid out with the struct.
 bool dog_type_lay_out(DogTypeTable *table, DogType *record, DogField *fields, uint32_t count);
 
 // Whether a value of this type is one slot that is never NULL and points into the heap.
