@@ -9,7 +9,7 @@
 
 // Copies a new node into the parser's arena.
 #define DOG_BUILD(parser, Node, ...)                                                               \
-    ((Node *)dog_arena_copy((parser)->arena, &(Node){__VA_ARGS__}, 1, sizeof(Node)))
+    ((Node *)memcpy(DOG_NEW((parser)->arena, Node), &(Node){__VA_ARGS__}, sizeof(Node)))
 
 // ---- Expressions and types: build_expression.c ----
 

@@ -126,7 +126,7 @@ static void dog_yyerror(const DogSpan *span, DogParser *parser, const char *mess
 %type <types> types several_types parameter_types results
 %type <yields> yields_opt
 %type <function> function prototype signature parameters
-%type <expression> initialiser_opt target expression operation postfix literal head_piece
+%type <expression> initialiser_opt target expression operation postfix head_piece
 %type <expressions> expressions targets patterns insertions
 %type <arguments> arguments arguments_opt
 %type <pairs> pairs
@@ -246,9 +246,12 @@ handler
 
 // ---- Names ----
 
-name: word { $$ = dog_build_name(parser, @$); } ;
+name
+    : NAME      { $$ = dog_build_name(parser, @$); }
+    | soft_word { $$ = dog_build_name(parser, @$); }
+    ;
 
-word: NAME | "block" | "by" | ERROR | "on" | "props" | "table" | "test" | "then" ;
+soft_word: "block" | "by" | ERROR | "on" | "props" | "table" | "test" | "then" ;
 
 member_name
     : name
@@ -596,7 +599,11 @@ operation
 
 postfix
     : name            { $$ = EXPRESSION(NAME, @$, .name = $name.name); }
-    | literal
+    | INTEGER         { $$ = dog_build_literal(parser, $1); }
+    | DOUBLE          { $$ = dog_build_literal(parser, $1); }
+    | CHARACTER       { $$ = dog_build_literal(parser, $1); }
+    | STRING          { $$ = dog_build_literal(parser, $1); }
+    | RAW_STRING      { $$ = dog_build_literal(parser, $1); }
     | "self"          { $$ = EXPRESSION(SELF, @$); }
     | "nil"           { $$ = EXPRESSION(NIL, @$); }
     | "true"          { $$ = EXPRESSION(BOOL, @$, .truth = true); }
@@ -631,14 +638,6 @@ postfix
       { $$ = SUFFIX($1, OPTIONAL_MEMBER, dog_span_join(@2, @3), .member = $3); }
     | postfix "!"
       { $$ = SUFFIX($1, UNWRAP, @2); }
-    ;
-
-literal
-    : INTEGER    { $$ = dog_build_literal(parser, $1); }
-    | DOUBLE     { $$ = dog_build_literal(parser, $1); }
-    | CHARACTER  { $$ = dog_build_literal(parser, $1); }
-    | STRING     { $$ = dog_build_literal(parser, $1); }
-    | RAW_STRING { $$ = dog_build_literal(parser, $1); }
     ;
 
 insertions
@@ -764,6 +763,8 @@ bool dog_probe_shift(DogProbe *probe, DogTokenKind kind) {
 }
 
 bool dog_probe_accepts(const DogProbe *probe, DogTokenKind kind) {
+    int action = action_for(top_state(probe), token_codes[kind]);
+    if (action >= 0) return action != 0;
     DogProbe copy;
     copy.shared_top = probe->shared_top;
     copy.count = probe->count;

@@ -130,6 +130,9 @@ static void consider_replacements(const DogParser *parser, const DogProbe *here,
         {DOG_TOKEN_RIGHT_PAREN, DROPPED},
         {DOG_TOKEN_RIGHT_BRACKET, DROPPED},
     };
+    if (parser->token.kind == DOG_TOKEN_RIGHT_BRACE && parser->depth == 0) {
+        consider(parser, here, (Repair){.kind = DROPPED}, best);
+    }
     for (size_t i = 0; i < DOG_COUNT(confusions); i++) {
         if (confusions[i][0] != parser->token.kind) continue;
         consider(parser, here, (Repair){.kind = confusions[i][1]}, best);
@@ -197,11 +200,21 @@ static void report_expected(DogParser *parser, const char *expected) {
                       "expected %s, found %s", expected, dog_parser_describe(parser, token));
 }
 
+// What is missing follows the token's end, which for a piece of a string is unlike its start.
+static const char *describe_previous(DogParser *parser) {
+    switch (parser->previous.kind) {
+    case DOG_TOKEN_STRING_HEAD:
+    case DOG_TOKEN_STRING_MIDDLE: return "'${'";
+    case DOG_TOKEN_STRING_TAIL: return "a string";
+    default: return dog_parser_describe(parser, parser->previous);
+    }
+}
+
 static void report_insertion(DogParser *parser, const DogProbe *here, DogTokenKind missing) {
     const char *expected = missing == DOG_TOKEN_MISSING_OPERAND ? describe_expected(parser, here)
                                                                 : dog_token_description(missing);
     if (dog_parser_misfit(parser, dog_parser_gap(parser), "expected %s after %s, found %s",
-                          expected, dog_parser_describe(parser, parser->previous),
+                          expected, describe_previous(parser),
                           dog_parser_describe(parser, parser->token))) {
         note_opener(parser, missing);
     }

@@ -76,6 +76,44 @@ static const char *word_for_operator(Scene *scene) {
     return is_word(scene, scene->token, "or") ? "there is no 'or'; write '||'" : NULL;
 }
 
+static const char *trailing_question(Scene *scene) {
+    DogTokenKind kind = scene->token.kind;
+    bool ends_expression = kind == DOG_TOKEN_SEMICOLON || kind == DOG_TOKEN_RIGHT_PAREN ||
+                           kind == DOG_TOKEN_COMMA || kind == DOG_TOKEN_LEFT_BRACE;
+    if (scene->previous.kind != DOG_TOKEN_QUESTION || !ends_expression) return NULL;
+    if (!fits(scene, DOG_TOKEN_INTEGER)) return NULL;
+    scene->span = scene->previous.span;
+    return "this '?' starts a conditional; '!' unwraps, and the type after 'as' takes no '?'";
+}
+
+static const char *literal_in_braces(Scene *scene) {
+    if (scene->token.kind != DOG_TOKEN_LEFT_BRACE || scene->previous.kind != DOG_TOKEN_ASSIGN) {
+        return NULL;
+    }
+    return "arrays and tables are written in square brackets, like [1, 2] and [\"a\": 1]";
+}
+
+static const char *misplaced_arrow(Scene *scene) {
+    if (scene->token.kind != DOG_TOKEN_FAT_ARROW || scene->parser->depth == 0) return NULL;
+    if (fits(scene, DOG_TOKEN_YIELDS)) {
+        return "only a closure has a '=>' body, and beside an operator it needs parentheses";
+    }
+    // `a => f(), b =>` reads as a list of targets until here.
+    bool in_targets = fits(scene, DOG_TOKEN_ASSIGN) && fits(scene, DOG_TOKEN_BANG);
+    if (!in_targets || after_first_operand(scene)) return NULL;
+    return "the 'match' arm before this one must end in ';', not ','";
+}
+
+static const char *nested_declaration(Scene *scene) {
+    DogTokenKind kind = scene->token.kind;
+    bool declares = kind == DOG_TOKEN_CLASS || kind == DOG_TOKEN_STRUCT || kind == DOG_TOKEN_ENUM ||
+                    kind == DOG_TOKEN_INTERFACE || kind == DOG_TOKEN_IMPORT;
+    if (!declares || !dog_token_is_name(scene->next.kind) || !fits(scene, DOG_TOKEN_RIGHT_BRACE)) {
+        return NULL;
+    }
+    return "types and imports are declared at the top level of a module, outside any braces";
+}
+
 static const char *misplaced_pub(Scene *scene) {
     if (scene->token.kind != DOG_TOKEN_PUB || scene->parser->depth == 0) return NULL;
     if (!fits(scene, DOG_TOKEN_RIGHT_BRACE) || scene->next.kind == DOG_TOKEN_COLON) return NULL;
@@ -151,8 +189,10 @@ static const char *statement_in_module(Scene *scene) {
 
 bool dog_slips_report(DogParser *parser, const DogProbe *here) {
     static const char *(*const slips[])(Scene *) = {
-        increment,     c_style_for,      idle_operator,   discard_as_value,    word_for_operator,
-        misplaced_pub, type_before_name, unknown_keyword, statement_in_module,
+        increment,           c_style_for,       idle_operator,     discard_as_value,
+        word_for_operator,   trailing_question, literal_in_braces, misplaced_arrow,
+        nested_declaration,  misplaced_pub,     type_before_name,  unknown_keyword,
+        statement_in_module,
     };
     DogLexer ahead = parser->lexer;
     Scene scene = {
