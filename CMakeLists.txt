@@ -9,6 +9,8 @@ project(dog VERSION ${version} LANGUAGES C
 option(DOG_BUILD_COMMAND "Build the dog command" ${PROJECT_IS_TOP_LEVEL})
 option(DOG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DOG_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(DOG_FUSION "Build the VM's fused handlers, which take most of the compile time" ON)
+option(DOG_PLAIN_LOOP "Run the VM's handlers from a loop that can count them" OFF)
 set(DOG_SANITIZE "" CACHE STRING "Sanitisers to build with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -143,6 +143,15 @@ typedef struct DogFunction {
     DogInlinedCall *inlined;
 } DogFunction;
 
+// The unit that holds an instruction.
+static inline uint32_t dog_function_unit_at(const DogFunction *function, uint32_t instruction) {
+    const DogStretch *stretch = function->stretches;
+    for (uint32_t count = function->stretch_count; count > 1; count -= count / 2) {
+        if (stretch[count / 2].start <= instruction) stretch += count / 2;
+    }
+    return stretch->unit;
+}
+
 // A number, bool, enum or string, or the nil of an optional or any.
 typedef struct DogConstant {
     const DogType *type;

@@ -26,10 +26,19 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
 # Each of the VM's handlers ends by calling the next. Only the optimiser turns that call into a
 # jump, so these files are optimised in every kind of build.
 set(dog_handler_options -O2 -foptimize-sibling-calls)
-foreach(flag -fno-stack-protector -fcf-protection=none)
+# The other flags keep each handler's jump its own, so that the processor predicts it apart.
+foreach(flag -fno-stack-protector -fcf-protection=none -fno-crossjumping -fno-tree-tail-merge
+        -fno-ipa-icf -fno-tree-slp-vectorize)
     string(MAKE_C_IDENTIFIER "DOG_HAS${flag}" supported)
     check_c_compiler_flag(${flag} ${supported})
     if(${supported})
         list(APPEND dog_handler_options ${flag})
     endif()
 endforeach()
+
+# A sanitiser keeps those calls from becoming jumps, so the handlers then return to a plain loop.
+if(DOG_SANITIZE OR DOG_PLAIN_LOOP)
+    list(APPEND dog_handler_options -DDOG_PLAIN_LOOP=1)
+elseif(DOG_FUSION)
+    list(APPEND dog_handler_options -DDOG_FUSION=1)
+endif()

@@ -32,6 +32,17 @@ bool dog_coroutine_resume(DogVm *vm, DogCoroutine *coroutine, bool *yielded);
 bool dog_coroutine_close(DogVm *vm, DogCoroutine *coroutine);
 bool dog_coroutine_interrupt(DogVm *vm, DogCoroutine *coroutine, DogText name, bool *found);
 
+// The coroutine whose stack this is.
+static inline DogCoroutine *dog_run_coroutine(DogRun *run) {
+    return (DogCoroutine *)((char *)run - offsetof(DogCoroutine, run));
+}
+
+// For the runner. The first readies one that is not done to be switched in, or throws. The second
+// ends the running one and returns its resumer's top frame.
+bool dog_coroutine_admit(DogVm *vm, DogCoroutine *coroutine);
+DogFrame *dog_coroutine_end_running(DogVm *vm);
+void dog_coroutine_drop_value(DogVm *vm, DogCoroutine *coroutine);
+
 // For the collector: marks its stack and value, and frees its chunks when it is swept.
 void dog_coroutine_mark(DogVm *vm, DogCoroutine *coroutine);
 void dog_coroutine_release(DogVm *vm, DogCoroutine *coroutine);

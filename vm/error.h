@@ -11,7 +11,7 @@
 typedef struct DogSite {
     const DogRoutine *routine;
     uint32_t instruction;
-    uint32_t skipped; // frames left out after this one
+    bool has_more; // it is the last of a trace that was cut short
 } DogSite;
 
 // Throwing only notes the sites; the text is made if someone asks for it.
@@ -29,6 +29,24 @@ DogError *dog_error_new(DogVm *vm, const DogType *kind, DogString *message);
 bool dog_vm_throw(DogVm *vm, DogErrorKind kind, const char *pattern, ...) DOG_PRINTF(3, 4);
 bool dog_vm_throw_error(DogVm *vm, DogError *error);
 bool dog_vm_halt(DogVm *vm, DogStatus reason);
+
+// Where it was first thrown, innermost first.
+const DogSite *dog_error_sites(const DogError *error, size_t *count);
+
+// A call as the source has it. One frame stands for several where the optimiser has inlined them.
+typedef struct DogSourceCall {
+    const DogRoutine *routine; // whose frame it is
+    uint32_t inlined;          // DOG_NONE for the routine's own call
+    const DogFunction *function;
+    const DogFile *file;
+    uint32_t line;
+} DogSourceCall;
+
+// The innermost call at a site.
+DogSourceCall dog_site_call(const DogSite *site);
+
+// Moves out to the call that this one was inlined into. Returns false if there is none.
+bool dog_source_call_leave(DogSourceCall *call);
 
 // One line for each call, innermost first: "  at name (path:line)".
 void dog_error_write_trace(DogBuffer *out, const DogError *error);

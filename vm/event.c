@@ -416,8 +416,7 @@ DogFrame *dog_event_remove_key(DogVm *vm, DogFrame *top, DogTable *table, const 
 bool dog_event_finish(DogVm *vm, DogFrame *top, DogFrame *frame) {
     if (frame == NULL) return false;
     if (frame == top) return true;
-    vm->run->frame = top;
-    return dog_runner_finish(vm, frame);
+    return dog_runner_finish(vm, top, frame);
 }
 
 static bool remove_each(DogVm *vm, DogTable *table, const DogTable *keys) {

@@ -25,8 +25,11 @@ DogStatus dog_runner_call(DogVm *vm, DogRoutine *routine, const DogSlot *inputs,
 // outputs. The routine does not yield.
 typedef struct DogCallback {
     DogSlot *inputs, *outputs;
-    DogFrame *base, *frame;
-    const DogClosure *closure; // NULL if the routine's parameters are all given; the caller roots it
+    DogFrame *frame;
+    const DogClosure
+        *closure;    // NULL if the routine's parameters are all given; the caller roots it
+    DogSlot room[2]; // `outputs` starts here; point it elsewhere for wider results
+    DogFrame base;
 } DogCallback;
 
 bool dog_callback_open(DogVm *vm, DogCallback *callback, DogRoutine *routine,
@@ -34,8 +37,9 @@ bool dog_callback_open(DogVm *vm, DogCallback *callback, DogRoutine *routine,
 bool dog_callback_run(DogVm *vm, DogCallback *callback);
 void dog_callback_close(DogVm *vm, DogCallback *callback);
 
-// Runs a frame that was just pushed on the top one, such as an event's, until it returns.
-bool dog_runner_finish(DogVm *vm, DogFrame *frame);
+// Runs the frames that were just pushed on `top`, of which `frame` is the highest, until they
+// return.
+bool dog_runner_finish(DogVm *vm, DogFrame *top, DogFrame *frame);
 
 // The code of an event frame with room for `slot_count` slots: each time the frame goes on, the
 // runner calls `advance`, and goes on with the frame that it returns (NULL after a throw or halt).

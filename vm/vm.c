@@ -1,6 +1,7 @@
 // vm/vm.c: making and freeing a VM, and its step budget.
 #include "vm/vm.h"
 
+#include "vm/stack.h"
 #include "vm/string.h"
 
 // A stop request waits for at most this many steps.
@@ -27,6 +28,7 @@ DogVm *dog_vm_create(DogAllocator allocator) {
 void dog_vm_destroy(DogVm *vm) {
     if (vm == NULL) return;
     dog_heap_free(vm); // first, since sweeping reads the types in the arena
+    dog_run_free_spare(vm);
     dog_arena_free(&vm->arena);
     DogAllocator host = vm->heap.host;
     dog_allocator_free(&host, vm, sizeof *vm);

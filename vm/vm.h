@@ -14,7 +14,7 @@
 enum {
     DOG_DEFAULT_CALL_DEPTH = 200000,
     DOG_NESTING_LIMIT = 200, // of built-ins, host functions and coroutines inside each other
-    DOG_TRACE_SITES = 24,    // a longer trace loses its middle
+    DOG_TRACE_SITES = 24,    // a longer trace loses its outer calls
     DOG_CHUNK_HOLDERS = 16,
 };
 
@@ -35,13 +35,15 @@ struct DogVm {
     uint64_t steps_left; // beyond `fuel`; UINT64_MAX for no budget
     atomic_bool stop_requested;
 
+    struct DogParked *parked;                       // see DOG_PLAIN_LOOP
     struct DogClosing *closing;                     // the innermost `close` under way
-    DogFrame *coroutine_base;                       // the frame under every coroutine
+    struct DogChunk *spare_chunk;                   // for the host's next call
     DogCoroutine *chunk_holders[DOG_CHUNK_HOLDERS]; // the last to grow their stacks; not roots
     uint32_t next_chunk_holder;
 
     DogAllocator allocator; // counts toward the cap, and collects before it refuses
     DogArena arena;         // draws on `allocator`; holds what lives as long as the VM
+    DogArena *scratch;      // its child, for the expander
     DogTypeTable types;
     DogProgram *programs;     // newest first
     DogContext *host_context; // what the host provided; a root

@@ -1,0 +1,117 @@
+// vm/expand.c: expands one verified function, an instruction at a time, on its first call.
+#include "vm/expander.h"
+
+#include "bytecode/instruction.h"
+#include "vm/vm.h"
+
+// Finds the jump targets, and whether the function changes its run's context.
+static bool survey(DogExpander *e) {
+    const DogFunction *function = e->function;
+    unsigned all_effects = 0;
+    for (uint32_t i = 0; i < function->instruction_count; i++) {
+        const DogInstruction *instruction = &function->instructions[i];
+        unsigned effects = dog_operations[instruction->op].effects;
+        all_effects |= effects;
+        if (effects & DOG_EFFECT_ENDS) e->is_target[i + 1] = true;
+        for (uint32_t j = 0; j < instruction->operand_count; j++) {
+            DogOperand operand = instruction->operands[j];
+            if (operand.place == DOG_PLACE_LABEL) e->is_target[operand.index] = true;
+        }
+    }
+    for (uint32_t i = 0; i < function->label_count; i++) {
+        if (function->labels[i].is_interrupt) e->is_target[function->labels[i].instruction] = true;
+    }
+    return all_effects & DOG_EFFECT_CONTEXT;
+}
+
+static void lay_out_frame(DogExpander *e, bool changes_context) {
+    uint32_t slots = e->function->frame_size;
+    e->map->context_slot = changes_context ? slots++ : DOG_NONE;
+    e->map->unit_slots = slots;
+    e->size =
+        dog_slot_offset(slots) + (int32_t)((e->function->unit_count - 1) * sizeof(DogUnitState));
+    e->need = e->size;
+}
+
+// Guards files' variables, and makes sure that the collector will find the references.
+static void prepare_inputs(DogExpander *e) {
+    const DogInstruction *instruction = e->instruction;
+    bool may_collect = dog_operations[instruction->op].effects & DOG_EFFECT_ALLOCATES;
+    for (uint32_t i = instruction->result_count; i < instruction->operand_count; i++) {
+        DogPlace place = instruction->operands[i].place;
+        if (place == DOG_PLACE_FILE) {
+            DogSpot variable = dog_spot_of(e, i);
+            dog_expander_check_variable(e, &variable);
+        } else if (place == DOG_PLACE_REGISTER && may_collect &&
+                   e->types[i]->value.has_references) {
+            dog_expander_read(e, dog_spot_of(e, i));
+        }
+    }
+}
+
+static void expand_instruction(DogExpander *e) {
+    uint32_t at = e->slots.at;
+    e->instruction = &e->function->instructions[at];
+    e->starts[at] = e->drafts.count;
+    if (e->skips_next) {
+        e->skips_next = false;
+        return;
+    }
+    if (e->is_target[at]) {
+        dog_expander_forget(e);
+        e->settled_from = e->drafts.count;
+    }
+    dog_arena_reset(e->passing);
+    e->types = DOG_NEW_ARRAY(e->passing, const DogType *, e->instruction->operand_count);
+    dog_instruction_operand_types(e->program->module, e->function, e->instruction, e->types);
+    e->spare = e->size;
+    prepare_inputs(e);
+    if (!dog_expand_numbers(e) && !dog_expand_objects(e) && !dog_expand_collections(e) &&
+        !dog_expand_calls(e)) {
+        dog_expand_by_call(e);
+    }
+}
+
+static void expand(void *context) {
+    DogExpander *e = context;
+    const DogFunction *function = e->function;
+    e->passing = dog_arena_child(e->scratch);
+    e->map = DOG_NEW(&e->vm->arena, DogCodeMap);
+    e->is_target = DOG_NEW_ARRAY(e->scratch, bool, (size_t)function->instruction_count + 1);
+    e->starts = DOG_NEW_ARRAY(e->scratch, uint32_t, (size_t)function->instruction_count + 1);
+    for (uint32_t i = 0; i < function->variable_count; i++) {
+        const DogVariable *variable = &function->variables[i];
+        DOG_PUSH(e->scratch, &e->is_stored,
+                 variable->is_shared || variable->place == DOG_PLACE_OUTPUT);
+    }
+    lay_out_frame(e, survey(e));
+    dog_occupancy_start(&e->slots, e->scratch, function);
+    if (e->map->context_slot != DOG_NONE) {
+        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_save_context,
+                                          .step.b = dog_slot_offset(e->map->context_slot)});
+    }
+    for (; e->slots.at < function->instruction_count; dog_occupancy_advance(&e->slots)) {
+        expand_instruction(e);
+    }
+    e->starts[function->instruction_count] = e->drafts.count;
+    e->routine->code = dog_expander_finish(e);
+}
+
+// The scratch arena hangs from the VM's, so that one protection covers both.
+static void expand_in_scratch(void *context) {
+    DogExpander *e = context;
+    DogVm *vm = e->vm;
+    if (vm->scratch == NULL) vm->scratch = dog_arena_child(&vm->arena);
+    e->scratch = vm->scratch;
+    expand(e);
+}
+
+const DogCode *dog_routine_expand(DogVm *vm, DogRoutine *routine) {
+    DogExpander e = {
+        .vm = vm, .routine = routine, .program = routine->program, .function = routine->function};
+    bool expanded = dog_arena_protect(&vm->arena, expand_in_scratch, &e);
+    if (vm->scratch != NULL) dog_arena_free(vm->scratch);
+    if (expanded) return routine->code;
+    dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
+    return NULL;
+}

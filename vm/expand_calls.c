@@ -1,0 +1,384 @@
+// vm/expand_calls.c: calls and returns of every sort, coroutine switches and out-of-line code.
+#include "vm/expander.h"
+
+#include "vm/object.h"
+
+enum { INLINE_INPUTS = 2 }; // a call's step can copy this many slots by itself
+
+DogSpot *dog_expander_inputs(DogExpander *e, uint32_t *count) {
+    uint32_t first = e->instruction->result_count;
+    *count = e->instruction->operand_count - first;
+    DogSpot *inputs = DOG_NEW_ARRAY(e->passing, DogSpot, *count);
+    for (uint32_t i = 0; i < *count; i++) inputs[i] = dog_spot_of(e, first + i);
+    return inputs;
+}
+
+static uint32_t total_width(DogExpander *e, const DogSpot *spots, uint32_t count) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; i++) total += dog_spot_width(&spots[i]);
+    if (total > INT32_MAX) dog_arena_abandon(e->scratch);
+    return (uint32_t)total;
+}
+
+// Has the step that made a number write it straight to `offset`, if the call is its only use.
+// A reference stays in its variable, where the collector can see it.
+static bool redirect(DogExpander *e, const DogSpot *input, int32_t offset, uint32_t settled_from) {
+    enum { SEARCHED_DRAFTS = 16 };
+    if (input->holder >= e->function->variable_count || e->is_stored.items[input->holder])
+        return false;
+    const DogVariable *variable = &e->function->variables[input->holder];
+    if (variable->type->value.slot_count != 1 || variable->type->value.has_references ||
+        variable->range_count != 1 || variable->ranges[0].end != e->slots.at + 1) {
+        return false;
+    }
+    uint32_t uses = 0;
+    for (uint32_t i = e->instruction->result_count; i < e->instruction->operand_count; i++) {
+        DogOperand operand = e->instruction->operands[i];
+        uses += operand.place == DOG_PLACE_REGISTER && operand.index == variable->slot;
+    }
+    uint32_t end = e->starts[e->slots.at];
+    for (uint32_t i = end; uses == 1 && i > settled_from && end - i < SEARCHED_DRAFTS; i--) {
+        DogDraft *draft = &e->drafts.items[i - 1];
+        if (draft->result_holder != input->holder) continue;
+        if (draft->origin + 1 != variable->ranges[0].start) return false;
+        draft->step.a = offset;
+        draft->result_holder = DOG_NONE;
+        return true;
+    }
+    return false;
+}
+
+// The inputs of a call, on their way to `offset`.
+typedef struct Passing {
+    int32_t offset;
+    uint32_t inline_count; // how many of the first slots the call's own step may copy
+    DogMode modes[INLINE_INPUTS];
+    int32_t sources[INLINE_INPUTS];
+    uint32_t redirect_from; // DOG_NONE unless earlier steps may write the inputs
+    DogStep waiting;        // half of a copy_two, if its `a` is set
+} Passing;
+
+static void pass_slot(DogExpander *e, Passing *passing, DogSpot input, int32_t offset) {
+    if (input.where != DOG_IN_FRAME || dog_expander_mode(e, &input) == DOG_MODE_x) {
+        dog_expander_emit(e,
+                          (DogRequest){.family = DOG_FAMILY_copy, .left = input, .step.a = offset});
+    } else if (passing->waiting.a == 0) {
+        passing->waiting = (DogStep){.a = offset, .b = dog_expander_read(e, input)};
+    } else {
+        passing->waiting.c = offset;
+        passing->waiting.d = dog_expander_read(e, input);
+        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_copy_two, .step = passing->waiting});
+        passing->waiting.a = 0;
+    }
+}
+
+static void pass_input(DogExpander *e, Passing *passing, DogSpot input, uint32_t slot) {
+    int32_t offset = passing->offset + dog_slot_bytes(slot);
+    bool is_word = dog_spot_width(&input) == 1;
+    if (is_word && input.where == DOG_IN_FRAME) {
+        if (passing->redirect_from != DOG_NONE &&
+            redirect(e, &input, offset, passing->redirect_from)) {
+            return;
+        }
+        if (slot < passing->inline_count) {
+            passing->modes[slot] = DOG_MODE_r;
+            passing->sources[slot] = dog_expander_read(e, input);
+            return;
+        }
+    }
+    if (is_word && (input.where == DOG_IN_FRAME || input.where == DOG_IN_CONSTANT)) {
+        pass_slot(e, passing, dog_spot_as_word(input), offset);
+        return;
+    }
+    DogSpot target = dog_spot_at(e, offset, input.type);
+    dog_expander_move(e, target, input);
+    dog_expander_read(e, target);
+}
+
+// Afterwards `sources` are all valid: a slot that is in place already is its own.
+static void pass_inputs(DogExpander *e, Passing *passing, const DogSpot *inputs, uint32_t count) {
+    for (uint32_t i = 0; i < INLINE_INPUTS; i++) {
+        passing->modes[i] = DOG_MODE_n;
+        passing->sources[i] = passing->offset + dog_slot_bytes(i);
+    }
+    uint32_t slot = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        pass_input(e, passing, inputs[i], slot);
+        slot += dog_spot_width(&inputs[i]);
+    }
+    if (passing->waiting.a != 0) {
+        dog_expander_append(e, (DogStepShape){DOG_FAMILY_copy, DOG_MODE_n, DOG_MODE_r, DOG_MODE_n},
+                            passing->waiting);
+    }
+}
+
+DogOperationCall *dog_expander_new_call(DogExpander *e, DogHostCall *function, const char *name) {
+    DogOperationCall *call = DOG_NEW(&e->vm->arena, DogOperationCall);
+    call->routine = (DogHostRoutine){.call = function, .data = (void *)name};
+    call->program = e->program;
+    return call;
+}
+
+// Emits the call, and returns the index of its draft.
+static uint32_t call_out(DogExpander *e, const DogHostRoutine *routine, const DogSpot *inputs,
+                         uint32_t count, bool may_switch) {
+    uint32_t width = total_width(e, inputs, count);
+    Passing passing = {.inline_count = may_switch ? 0 : INLINE_INPUTS, .redirect_from = DOG_NONE};
+    passing.offset = dog_expander_take_spare(e, width > INLINE_INPUTS ? width : INLINE_INPUTS);
+    pass_inputs(e, &passing, inputs, count);
+    DogStep step = {.b = passing.offset, .c = passing.sources[0], .d = passing.sources[1]};
+    step.k.address = routine;
+    return dog_expander_emit(
+        e, may_switch
+               ? (DogRequest){.family = DOG_FAMILY_call_switching, .step = step}
+               : (DogRequest){.family = DOG_FAMILY_call_host, .result = DOG_MODE_x, .step = step});
+}
+
+void dog_expander_call_out(DogExpander *e, const DogHostRoutine *routine, const DogSpot *inputs,
+                           uint32_t count, bool may_switch) {
+    call_out(e, routine, inputs, count, may_switch);
+}
+
+// Calls a routine with the instruction's inputs, and moves its outputs to the results.
+static void expand_host_call(DogExpander *e, const DogHostRoutine *routine, uint32_t result_count,
+                             bool may_switch) {
+    uint32_t count = 0;
+    const DogSpot *inputs = dog_expander_inputs(e, &count);
+    DogSpot *results = DOG_NEW_ARRAY(e->passing, DogSpot, result_count);
+    for (uint32_t i = 0; i < result_count; i++) results[i] = dog_spot_of(e, i);
+    e->spare = e->size;
+    int32_t output = dog_expander_take_spare(e, total_width(e, results, result_count));
+    uint32_t draft = call_out(e, routine, inputs, count, may_switch);
+    for (uint32_t i = 0; i < result_count; i++) {
+        if (result_count == 1 && dog_spot_width(results) == 1 && !may_switch) {
+            e->drafts.items[draft].shape.result = DOG_MODE_r;
+            dog_expander_give(e, draft, dog_spot_as_word(*results), false);
+        } else {
+            dog_expander_move(e, results[i], dog_spot_at(e, output, results[i].type));
+            output += dog_slot_bytes(dog_spot_width(&results[i]));
+        }
+    }
+}
+
+static DogSet *variables_of_type(const DogProgram *program, const DogType *type) {
+    uint32_t file = 0;
+    while (program->module->files[file].variables != type) file++;
+    return program->variables[file];
+}
+
+void dog_expand_by_call(DogExpander *e) {
+    const DogInstruction *instruction = e->instruction;
+    DogOp op = instruction->op;
+    DogOperationCall *call =
+        dog_expander_new_call(e, dog_operation_function(op), dog_operations[op].name);
+    if (instruction->type != NULL) call->type = dog_program_type(e->program, instruction->type);
+    if (instruction->part != NULL) call->part = dog_program_type(e->program, instruction->part);
+    call->index = instruction->index;
+    for (uint32_t i = instruction->result_count; i < instruction->operand_count; i++) {
+        call->input_slots += e->types[i]->value.slot_count;
+    }
+    uint32_t result_count = instruction->result_count;
+    if (op == DOG_OP_INITIALISE) {
+        DogSpot variable = dog_spot_of(e, 0);
+        call->variables = variable.constant[0].set;
+        call->property = variable.property;
+        result_count = 0;
+    } else if (op == DOG_OP_WATCH && instruction->type->kind == DOG_TYPE_VARIABLES) {
+        call->variables = variables_of_type(e->program, instruction->type);
+    }
+    expand_host_call(e, &call->routine, result_count, dog_operations[op].effects & DOG_EFFECT_RUNS);
+}
+
+// A call's step, with where its outputs are and where its callee's frame starts.
+typedef struct ScriptCall {
+    DogStepShape shape;
+    DogStep step;
+    Passing passing;
+} ScriptCall;
+
+static ScriptCall start_call(DogExpander *e, const DogSpot *inputs, uint32_t count) {
+    ScriptCall call = {.shape = {0, DOG_MODE_r, DOG_MODE_n, DOG_MODE_n}, .step.b = e->size};
+    if (e->instruction->result_count != 0) {
+        DogSpot output = dog_spot_of(e, 0);
+        call.step.a = output.offset;
+        if (output.where == DOG_IN_OUTPUTS) call.shape.result = DOG_MODE_o;
+    }
+    call.passing.redirect_from = e->settled_from;
+    dog_expander_take_spare(e, sizeof(DogFrame) / sizeof(DogSlot));
+    call.passing.offset = dog_expander_take_spare(e, total_width(e, inputs, count));
+    return call;
+}
+
+static void take_inline_inputs(ScriptCall *call) {
+    call->shape.left = call->passing.modes[0];
+    call->shape.right = call->passing.modes[1];
+    call->step.c = call->passing.sources[0];
+    call->step.d = call->passing.sources[1];
+}
+
+static void expand_call(DogExpander *e, const DogSpot *inputs, uint32_t count) {
+    ScriptCall call = start_call(e, inputs, count);
+    call.passing.inline_count = INLINE_INPUTS;
+    pass_inputs(e, &call.passing, inputs, count);
+    take_inline_inputs(&call);
+    call.shape.family = DOG_FAMILY_call;
+    call.step.k.address = e->program->routines[e->instruction->index].code;
+    dog_expander_append(e, call.shape, call.step);
+}
+
+// Where the inputs go depends on the closure, so the step copies them all or moves them all.
+static void expand_call_value(DogExpander *e, const DogSpot *inputs, uint32_t count) {
+    DogSpot closure = *inputs++;
+    count--;
+    ScriptCall call = start_call(e, inputs, count);
+    uint32_t width = total_width(e, inputs, count);
+    call.step.k.integer = dog_expander_read(e, closure);
+    if (width == count && count <= INLINE_INPUTS) {
+        bool is_inline = true;
+        for (uint32_t i = 0; i < count; i++) is_inline &= inputs[i].where == DOG_IN_FRAME;
+        if (is_inline) {
+            call.passing.inline_count = count;
+            call.passing.redirect_from = DOG_NONE;
+        }
+    }
+    pass_inputs(e, &call.passing, inputs, count);
+    if (call.passing.inline_count == width) {
+        call.shape.family = DOG_FAMILY_call_value;
+        take_inline_inputs(&call);
+    } else {
+        call.shape.family = DOG_FAMILY_call_value_many;
+        call.step.c = (int32_t)width;
+    }
+    dog_expander_append(e, call.shape, call.step);
+}
+
+static void expand_call_method(DogExpander *e, const DogSpot *inputs, uint32_t count) {
+    ScriptCall call = start_call(e, inputs, count);
+    call.passing.inline_count = 1;
+    pass_inputs(e, &call.passing, inputs, count);
+    call.shape.family = DOG_FAMILY_call_method;
+    call.step.c = call.passing.sources[0];
+    call.step.d = (int32_t)e->instruction->index;
+    call.step.k.type = dog_program_type(e->program, e->instruction->type);
+    dog_expander_append(e, call.shape, call.step);
+}
+
+static void expand_script_call(DogExpander *e) {
+    uint32_t count = 0;
+    const DogSpot *inputs = dog_expander_inputs(e, &count);
+    if (e->instruction->op == DOG_OP_CALL) expand_call(e, inputs, count);
+    if (e->instruction->op == DOG_OP_CALL_VALUE) expand_call_value(e, inputs, count);
+    if (e->instruction->op == DOG_OP_CALL_METHOD) expand_call_method(e, inputs, count);
+}
+
+static void on_slot(DogExpander *e, DogFamily family, int32_t offset) {
+    dog_expander_emit(e, (DogRequest){.family = family, .step.b = offset});
+}
+
+// Turns a store to the outputs just before a return into a return that does the store.
+static bool leave_with_last_store(DogExpander *e) {
+    if (e->drafts.count <= e->settled_from) return false;
+    DogDraft *last = &e->drafts.items[e->drafts.count - 1];
+    DogStepShape store = last->shape;
+    bool is_real = store.family == DOG_FAMILY_store_double;
+    if (store.left != DOG_MODE_o || (!is_real && store.family != DOG_FAMILY_store_word))
+        return false;
+    last->shape = (DogStepShape){is_real ? DOG_FAMILY_leave_double : DOG_FAMILY_leave, DOG_MODE_n,
+                                 store.result, DOG_MODE_n};
+    last->step.b = last->step.a;
+    return true;
+}
+
+static void expand_return(DogExpander *e) {
+    if (e->map->context_slot != DOG_NONE) {
+        on_slot(e, DOG_FAMILY_restore_context, dog_slot_offset(e->map->context_slot));
+    }
+    if (!leave_with_last_store(e)) dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_leave});
+}
+
+static void expand_jump(DogExpander *e, uint32_t target) {
+    if (e->function->instructions[target].op == DOG_OP_RETURN) {
+        expand_return(e);
+    } else {
+        dog_expander_branch(e, (DogRequest){.family = DOG_FAMILY_jump}, target);
+    }
+}
+
+static void expand_yield(DogExpander *e) {
+    DogRequest request = {.family = DOG_FAMILY_yield};
+    if (e->instruction->operand_count != 0) {
+        DogSpot value = dog_spot_of(e, 0);
+        if (dog_spot_width(&value) == 1) {
+            request.left = dog_spot_as_word(value);
+        } else {
+            request.step = (DogStep){.b = dog_expander_read(e, value), .c = dog_spot_width(&value)};
+        }
+    }
+    dog_expander_emit(e, request);
+}
+
+static void expand_yielded(DogExpander *e) {
+    DogSpot result = dog_spot_of(e, 0);
+    DogSpot coroutine = dog_expander_settle(e, dog_spot_of(e, 1));
+    dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_check_yielded, .left = coroutine});
+    dog_expander_move(e, result,
+                      dog_spot_field(coroutine, offsetof(DogCoroutine, slots), result.type));
+}
+
+// The offset of a member of the DogUnitState of the unit that holds an instruction.
+static int32_t unit_offset(const DogExpander *e, uint32_t instruction, size_t member) {
+    uint32_t unit = dog_function_unit_at(e->function, instruction);
+    return dog_slot_offset(e->map->unit_slots) +
+           (int32_t)((unit - 1) * sizeof(DogUnitState) + member);
+}
+
+static void enter_unit(DogExpander *e, uint32_t entry) {
+    if (e->instruction->op == DOG_OP_INTERRUPT_INTO) {
+        on_slot(e, DOG_FAMILY_save_context, unit_offset(e, entry, offsetof(DogUnitState, context)));
+    }
+    DogStep step = {.b = unit_offset(e, entry, offsetof(DogUnitState, entered_from))};
+    dog_expander_branch(
+        e, (DogRequest){.family = DOG_FAMILY_enter_unit, .result = DOG_MODE_b, .step = step},
+        entry);
+}
+
+static void leave_unit(DogExpander *e) {
+    uint32_t at = e->slots.at;
+    if (e->instruction->op == DOG_OP_INTERRUPT_RET) {
+        on_slot(e, DOG_FAMILY_restore_context, unit_offset(e, at, offsetof(DogUnitState, context)));
+    }
+    on_slot(e, DOG_FAMILY_leave_unit, unit_offset(e, at, offsetof(DogUnitState, entered_from)));
+}
+
+bool dog_expand_calls(DogExpander *e) {
+    const DogInstruction *instruction = e->instruction;
+    switch (instruction->op) {
+    case DOG_OP_CALL:
+    case DOG_OP_CALL_VALUE:
+    case DOG_OP_CALL_METHOD: expand_script_call(e); break;
+    case DOG_OP_CALL_HOST:
+        expand_host_call(e, &e->program->imports[instruction->index], instruction->result_count,
+                         false);
+        break;
+    case DOG_OP_RETURN: expand_return(e); break;
+    case DOG_OP_JUMP:
+    case DOG_OP_FN_ESCAPE: expand_jump(e, instruction->operands[0].index); break;
+    case DOG_OP_RESUME:
+        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_resume, .left = dog_spot_of(e, 1)});
+        dog_expander_move(e, dog_spot_of(e, 0), dog_spot_word());
+        break;
+    case DOG_OP_YIELD: expand_yield(e); break;
+    case DOG_OP_YIELDED: expand_yielded(e); break;
+    case DOG_OP_CATCH:
+    case DOG_OP_CATCH_ALL:
+    case DOG_OP_FINALLY:
+        dog_expander_compute(e, (DogRequest){.family = DOG_FAMILY_take_error}, dog_spot_of(e, 0));
+        break;
+    case DOG_OP_PUSH_AND_GOTO:
+    case DOG_OP_INTERRUPT_INTO: enter_unit(e, instruction->operands[0].index); break;
+    case DOG_OP_RET_FAR:
+    case DOG_OP_INTERRUPT_RET: leave_unit(e); break;
+    default: return false;
+    }
+    return true;
+}

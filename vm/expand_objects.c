@@ -1,0 +1,150 @@
+// vm/expand_objects.c: moves, structs, optionals, `any`, and making objects and closures.
+#include "vm/expander.h"
+
+#include "vm/value.h"
+
+// A larger object is filled by a call, not by a step for every two slots.
+enum { LARGEST_INLINE_OBJECT = 32 };
+
+typedef struct Filling {
+    DogSpot slots[LARGEST_INLINE_OBJECT];
+    uint32_t count;
+} Filling;
+
+// Returns false if the instruction's inputs are too many.
+static bool add_inputs(DogExpander *e, Filling *filling) {
+    uint32_t count = 0;
+    const DogSpot *inputs = dog_expander_inputs(e, &count);
+    uint64_t total = filling->count;
+    for (uint32_t i = 0; i < count; i++) total += dog_spot_width(&inputs[i]);
+    if (total > LARGEST_INLINE_OBJECT) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        DogSpot input = inputs[i];
+        if (input.where != DOG_IN_CONSTANT) input = dog_expander_settle(e, input);
+        for (uint32_t slot = 0; slot < dog_spot_width(&input); slot++) {
+            filling->slots[filling->count++] = dog_spot_slot(input, slot);
+        }
+    }
+    return true;
+}
+
+// A step has one constant.
+static bool can_pair(const DogSpot *first) {
+    return first[0].where != DOG_IN_CONSTANT || first[1].where != DOG_IN_CONSTANT ||
+           first[0].constant[0].bits == first[1].constant[0].bits;
+}
+
+static uint32_t fill_two(DogExpander *e, const DogSpot *first, DogStep step, DogMode result) {
+    DogMode modes[2];
+    int32_t *operands[] = {&step.b, &step.c};
+    for (size_t i = 0; i < 2; i++) {
+        modes[i] = dog_expander_mode(e, &first[i]);
+        if (modes[i] == DOG_MODE_k) step.k = first[i].constant[0];
+        if (modes[i] == DOG_MODE_r) *operands[i] = dog_expander_read(e, first[i]);
+    }
+    return dog_expander_append(e, (DogStepShape){DOG_FAMILY_fill_two, result, modes[0], modes[1]},
+                               step);
+}
+
+// The result is written last, as it may share a slot with an input.
+static void make_object(DogExpander *e, const DogType *type, const Filling *filling) {
+    size_t size = sizeof(DogObject) + filling->count * sizeof(DogSlot);
+    DogStep new = {.b = (int32_t)size, .c = (int32_t)dog_heap_size_class(size), .k.type = type};
+    dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_new_object, .step = new});
+    for (uint32_t i = 0; i < filling->count; i++) {
+        const DogSpot *slot = &filling->slots[i];
+        DogStep step = {.d = (int32_t)sizeof(DogObject) + dog_slot_bytes(i)};
+        uint32_t left = filling->count - i;
+        if (left % 2 != 0 || !can_pair(slot)) {
+            dog_expander_emit(e,
+                              (DogRequest){.family = DOG_FAMILY_fill, .left = *slot, .step = step});
+        } else if (left == 2) {
+            dog_expander_give(e, fill_two(e, slot, step, DOG_MODE_r), dog_spot_of(e, 0), false);
+            return;
+        } else {
+            fill_two(e, slot, step, DOG_MODE_x);
+            i++;
+        }
+    }
+    dog_expander_move(e, dog_spot_of(e, 0), dog_spot_word());
+}
+
+static bool expand_new(DogExpander *e, const DogType *type) {
+    Filling filling = {.count = 0};
+    if (type->kind == DOG_TYPE_PROPS || !add_inputs(e, &filling)) return false;
+    make_object(e, type, &filling);
+    return true;
+}
+
+static bool expand_bind(DogExpander *e, const DogType *type) {
+    enum { HEAD = (offsetof(DogClosure, bound) - sizeof(DogObject)) / sizeof(DogSlot) };
+    Filling filling = {.count = HEAD};
+    if (!add_inputs(e, &filling)) return false;
+    filling.slots[0] =
+        dog_spot_constant((DogSlot){.address = &e->program->routines[e->instruction->index]});
+    filling.slots[1] = dog_spot_int(filling.count - HEAD);
+    make_object(e, type, &filling);
+    return true;
+}
+
+static void expand_pack(DogExpander *e) {
+    uint32_t count = 0;
+    const DogSpot *fields = dog_expander_inputs(e, &count);
+    DogSpot filler = dog_spot_int(0);
+    dog_expander_pack(e, dog_spot_of(e, 0), count == 0 ? &filler : fields, count == 0 ? 1 : count);
+}
+
+// Writes a tag, and then the input.
+static void expand_tagged(DogExpander *e, DogSlot tag) {
+    dog_expander_pack(e, dog_spot_of(e, 0), (DogSpot[]){dog_spot_constant(tag), dog_spot_of(e, 1)},
+                      2);
+}
+
+static void expand_unwrap(DogExpander *e) {
+    DogSpot content = dog_spot_of(e, 0);
+    DogSpot optional = dog_spot_of(e, 1);
+    uint32_t tag_slots = dog_spot_width(&optional) - dog_spot_width(&content);
+    if (dog_spot_width(&optional) == 1) {
+        dog_expander_compute(e, (DogRequest){.family = DOG_FAMILY_unwrap, .left = optional},
+                             content);
+        return;
+    }
+    dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_check_set,
+                                      .left = dog_spot_slot(optional, 0),
+                                      .step.c = DOG_CHECK_NIL});
+    DogSpot inside = dog_spot_slot(optional, tag_slots);
+    inside.type = content.type;
+    inside.is_real = content.is_real;
+    dog_expander_move(e, content, inside);
+}
+
+// Whether an `any` of such a value is just this type and the value.
+static bool is_own_concrete_type(const DogType *type) {
+    return !dog_type_is_boxed(type) && type->kind != DOG_TYPE_OPTIONAL &&
+           type->kind != DOG_TYPE_INTERFACE && type->kind != DOG_TYPE_COROUTINE;
+}
+
+bool dog_expand_objects(DogExpander *e) {
+    const DogType *type = e->instruction->type;
+    if (type != NULL) type = dog_program_type(e->program, type);
+    switch (e->instruction->op) {
+    case DOG_OP_MOVE: dog_expander_move(e, dog_spot_of(e, 0), dog_spot_of(e, 1)); break;
+    case DOG_OP_PACK: expand_pack(e); break;
+    case DOG_OP_NEW: return expand_new(e, type);
+    case DOG_OP_BIND: return expand_bind(e, type);
+    case DOG_OP_UNWRAP: expand_unwrap(e); break;
+    case DOG_OP_WRAP:
+        if (type->value.slot_count == 1) {
+            dog_expander_move(e, dog_spot_of(e, 0), dog_spot_of(e, 1));
+        } else {
+            expand_tagged(e, (DogSlot){.integer = 1});
+        }
+        break;
+    case DOG_OP_TO_ANY:
+        if (!is_own_concrete_type(type)) return false;
+        expand_tagged(e, (DogSlot){.type = type});
+        break;
+    default: return false;
+    }
+    return true;
+}

@@ -1,0 +1,139 @@
+// vm/expand_spots.c: where operands are at run time.
+#include "vm/expander.h"
+
+#include "vm/vm.h"
+
+// Beyond this, offsets would not fit a step. No stack could hold such a frame anyway.
+enum { LARGEST_FRAME = 1 << 30 };
+
+static DogSpot new_spot(DogWhere where, int32_t offset, const DogType *type) {
+    return (DogSpot){.where = where,
+                     .offset = offset,
+                     .holder = DOG_NONE,
+                     .is_real = type == &dog_type_double,
+                     .type = type};
+}
+
+DogSpot dog_spot_constant(DogSlot value) {
+    DogSpot spot = new_spot(DOG_IN_CONSTANT, 0, &dog_type_int);
+    spot.constant[0] = value;
+    return spot;
+}
+
+DogSpot dog_spot_int(int64_t value) { return dog_spot_constant((DogSlot){.integer = value}); }
+
+DogSpot dog_spot_word(void) { return new_spot(DOG_IN_WORD, 0, &dog_type_int); }
+
+DogSpot dog_spot_as_word(DogSpot spot) {
+    spot.is_real = false;
+    return spot;
+}
+
+DogSpot dog_spot_at(DogExpander *e, int32_t offset, const DogType *type) {
+    DogSpot spot = new_spot(DOG_IN_FRAME, offset, type);
+    spot.holder = e->is_stored.count;
+    DOG_PUSH(e->scratch, &e->is_stored, false);
+    return spot;
+}
+
+int32_t dog_expander_take_spare(DogExpander *e, uint32_t slots) {
+    if ((uint64_t)e->spare + (uint64_t)slots * sizeof(DogSlot) > LARGEST_FRAME) {
+        dog_arena_abandon(e->scratch);
+    }
+    int32_t offset = e->spare;
+    e->spare += dog_slot_bytes(slots);
+    if (e->spare > e->need) e->need = e->spare;
+    if (e->spare > e->size + dog_slot_offset(0)) e->settled_from = e->drafts.count;
+    return offset;
+}
+
+DogSpot dog_spot_spare(DogExpander *e, const DogType *type) {
+    return dog_spot_at(e, dog_expander_take_spare(e, type->value.slot_count), type);
+}
+
+static DogSpot constant_spot(const DogExpander *e, uint32_t index, const DogType *type) {
+    const DogConstant *constant = &e->program->module->constants[index];
+    DogSpot spot = new_spot(DOG_IN_CONSTANT, 0, type);
+    switch (constant->type->kind) {
+    case DOG_TYPE_INT128: dog_slots_set_int128(spot.constant, constant->wide); break;
+    case DOG_TYPE_DOUBLE: spot.constant[0].real = constant->real; break;
+    case DOG_TYPE_STRING: spot.constant[0].string = e->program->strings[index]; break;
+    case DOG_TYPE_OPTIONAL:
+    case DOG_TYPE_ANY: break;
+    default: spot.constant[0].integer = constant->integer; break;
+    }
+    return spot;
+}
+
+static uint32_t index_of(const DogExpander *e, const DogVariable *variable) {
+    return (uint32_t)(variable - e->function->variables);
+}
+
+static DogSpot register_spot(DogExpander *e, uint32_t slot, const DogType *type, bool is_result) {
+    const DogVariable *variable = is_result
+                                      ? dog_occupancy_taker(&e->slots, DOG_PLACE_REGISTER, slot)
+                                      : dog_occupancy_holder(&e->slots, DOG_PLACE_REGISTER, slot);
+    if (variable == NULL) return dog_spot_at(e, dog_slot_offset(slot), type);
+    DogSpot spot = new_spot(DOG_IN_FRAME, dog_slot_offset(slot), type);
+    spot.holder = index_of(e, variable);
+    return spot;
+}
+
+static DogSpot record_spot(DogExpander *e, DogOperand operand, const DogType *type) {
+    const DogType *record =
+        dog_program_type(e->program, dog_occupancy_record(&e->slots, e->program->module, operand));
+    bool is_set = record->kind == DOG_TYPE_PROPS || record->kind == DOG_TYPE_VARIABLES;
+    size_t offset = (is_set ? offsetof(DogSet, fields) : offsetof(DogRecord, fields)) +
+                    operand.index * sizeof(DogSlot);
+    DogSpot object =
+        operand.place == DOG_PLACE_FILE
+            ? dog_spot_constant((DogSlot){.set = e->program->variables[operand.base]})
+            : register_spot(e, operand.place == DOG_PLACE_BOUND ? 0 : operand.base, record, false);
+    DogSpot spot = dog_spot_field(object, offset, type);
+    if (is_set) spot.property = dog_set_property_at(record, operand.index);
+    return spot;
+}
+
+DogSpot dog_spot_of(DogExpander *e, uint32_t operand) {
+    DogOperand from = e->instruction->operands[operand];
+    const DogType *type = dog_program_type(e->program, e->types[operand]);
+    switch (from.place) {
+    case DOG_PLACE_REGISTER:
+        return register_spot(e, from.index, type, operand < e->instruction->result_count);
+    case DOG_PLACE_OUTPUT: return new_spot(DOG_IN_OUTPUTS, dog_slot_bytes(from.index), type);
+    case DOG_PLACE_CONSTANT: return constant_spot(e, from.index, type);
+    default: return record_spot(e, from, type);
+    }
+}
+
+DogSpot dog_spot_slot(DogSpot spot, uint32_t slot) {
+    spot.offset += dog_slot_bytes(slot);
+    if (spot.where == DOG_IN_CONSTANT) {
+        spot.constant[0] = slot < DOG_COUNT(spot.constant) ? spot.constant[slot] : (DogSlot){0};
+    }
+    spot.type = &dog_type_int;
+    spot.is_real = false;
+    return spot;
+}
+
+DogSpot dog_spot_field(DogSpot object, size_t offset, const DogType *type) {
+    DogSpot spot = new_spot(object.where == DOG_IN_CONSTANT ? DOG_IN_FILE : DOG_IN_OBJECT,
+                            (int32_t)offset, type);
+    spot.base = object.offset;
+    spot.holder = object.holder;
+    spot.constant[0] = object.constant[0];
+    return spot;
+}
+
+DogSpot dog_spot_located(uint32_t slot, const DogType *type) {
+    return new_spot(DOG_IN_LOCATED, dog_slot_bytes(slot), type);
+}
+
+DogSpot dog_spot_address(const DogSpot *spot) {
+    if (spot->where == DOG_IN_FILE) return dog_spot_constant(spot->constant[0]);
+    if (spot->where == DOG_IN_OUTPUTS) return new_spot(DOG_IS_OUTPUTS, 0, &dog_type_int);
+    if (spot->where == DOG_IN_LOCATED) return dog_spot_word();
+    DogSpot address = new_spot(DOG_IN_FRAME, spot->base, &dog_type_int);
+    address.holder = spot->holder;
+    return address;
+}

@@ -1,0 +1,217 @@
+// vm/handlers_slow.c: what steps leave to others: errors, growth, events, and the loop's exits.
+#include "vm/code_map.h"
+#include "vm/event.h"
+#include "vm/stack.h"
+#include "vm/step_work.h"
+#include "vm/unwind.h"
+
+// Defines a handler from an inline function that gives the next one.
+#define SLOW_HANDLER(name)                                                                         \
+    DOG_INLINE DogHandler *handle_##name(DogMachine *m);                                           \
+    bool dog_slow_##name(DOG_MACHINE_PARAMETERS) {                                                 \
+        DOG_MACHINE_ENTER(m);                                                                      \
+        DOG_MACHINE_JUMP(m, handle_##name(&m));                                                    \
+    }                                                                                              \
+    DOG_INLINE DogHandler *handle_##name(DogMachine *m)
+
+// Calls that need the address of a local stay out of line, so that their handler's jump stays one.
+#define OUT_OF_LINE static __attribute__((noinline))
+
+DOG_INLINE DogHandler *next_step(DogMachine *m) {
+    m->step++;
+    return dog_machine_dispatch(m);
+}
+
+DOG_INLINE DogHandler *next_step_unless_failed(DogMachine *m, bool finished) {
+    m->fuel = m->vm->fuel;
+    return finished ? next_step(m) : dog_slow_fail;
+}
+
+// The machine has been saved, and the VM holds the error or the halt.
+bool dog_slow_fail(DOG_MACHINE_PARAMETERS) {
+    DOG_MACHINE_ENTER(m);
+    DogFrame *landing = dog_unwind(vm);
+    if (landing == NULL) return false;
+    DOG_MACHINE_JUMP(m, dog_machine_go_on(&m, landing));
+}
+
+// `detail` is the DogFault.
+SLOW_HANDLER(fault) {
+    dog_machine_save(m);
+    dog_throw_fault(m->vm, (DogFault)m->detail.integer);
+    return dog_slow_fail;
+}
+
+// `detail` is the DogCheck, and `word` its number.
+SLOW_HANDLER(check) {
+    dog_machine_save(m);
+    dog_throw_check(m->vm, (DogCheck)m->detail.integer, m->word.integer);
+    return dog_slow_fail;
+}
+
+// `word` is the index, and `detail` the length.
+SLOW_HANDLER(index) {
+    dog_machine_save(m);
+    dog_throw_index(m->vm, m->word.integer, m->detail.bits);
+    return dog_slow_fail;
+}
+
+// The key may have lived in an accumulator alone, so it needs a root while it is quoted.
+OUT_OF_LINE void throw_missing_word(DogVm *vm, const DogTable *table, DogSlot key) {
+    DogRoot root;
+    dog_root_push(vm, &root, &dog_object_type(&table->object)->key->value, &key, 1);
+    dog_throw_missing_key(vm, table, &key);
+    dog_root_pop(vm, &root);
+}
+
+// In both, `detail` is the table. A key of one slot is in `word`.
+SLOW_HANDLER(missing_word) {
+    dog_machine_save(m);
+    throw_missing_word(m->vm, m->detail.table, m->word);
+    return dog_slow_fail;
+}
+
+SLOW_HANDLER(missing_wide) {
+    dog_machine_save(m);
+    dog_throw_missing_key(m->vm, m->detail.table, dog_slot_at(m->frame, m->step->c));
+    return dog_slow_fail;
+}
+
+// The step has not begun. An event frame's own `step` must stay where it is.
+SLOW_HANDLER(refuel) {
+    const DogStep *resting = m->frame->step;
+    dog_machine_save(m);
+    if (m->frame->code->kind != DOG_CODE_SCRIPT) m->frame->step = resting;
+    bool has_fuel = dog_vm_refuel(m->vm);
+    m->fuel = m->vm->fuel;
+    return has_fuel ? dog_machine_dispatch(m) : dog_slow_fail;
+}
+
+// The step is done, and `detail` is the reference that it overwrote.
+SLOW_HANDLER(barrier) {
+    dog_heap_mark(m->vm, m->detail.object);
+    return next_step(m);
+}
+
+static const DogInstruction *instruction_at(const DogFrame *frame, const DogStep *step) {
+    const DogCode *code = frame->code;
+    return &code->routine->function->instructions[code->map->origins[step - code->steps]];
+}
+
+// `detail` is the address to store at.
+SLOW_HANDLER(store_many) {
+    const DogInstruction *instruction = instruction_at(m->frame, m->step);
+    const DogType *type = instruction->op == DOG_OP_SET_ARRAY ? instruction->part
+                          : instruction->op == DOG_OP_MOVE    ? instruction->type
+                                                              : &dog_type_int128;
+    dog_object_store(m->vm, &type->value, (DogSlot *)m->detail.address, dog_slot_a(m));
+    return next_step(m);
+}
+
+OUT_OF_LINE DogFrame *store_reference(DogVm *vm, DogFrame *top, DogSet *set,
+                                      const DogProperty *property, DogSlot value) {
+    DogRoot root;
+    dog_root_push(vm, &root, &property->type->value, &value, 1);
+    DogFrame *next =
+        dog_event_store(vm, top, set, property, property->offset, property->type, &value);
+    dog_root_pop(vm, &root);
+    return next;
+}
+
+// `detail` is the set, and `word` the value for the whole of its property `c`.
+SLOW_HANDLER(property) {
+    DogSet *set = m->detail.set;
+    const DogProperty *property =
+        &dog_vm_type(dog_object_type(&set->object))->properties[m->step->c];
+    dog_machine_save(m);
+    return dog_machine_go_on(
+        m, property->is_scalar ? dog_event_store_scalar(m->vm, m->frame, set, property, m->word)
+                               : store_reference(m->vm, m->frame, set, property, m->word));
+}
+
+SLOW_HANDLER(new_object) {
+    dog_machine_save(m);
+    m->word.object = dog_heap_new(m->vm, m->step->k.type, (size_t)m->step->b);
+    return next_step_unless_failed(m, m->word.object != NULL);
+}
+
+// `detail` is the array, which is full, and `word` the value.
+SLOW_HANDLER(push) {
+    dog_machine_save(m);
+    DogArray *array = m->detail.array;
+    return next_step_unless_failed(m, dog_array_grow(m->vm, array, 1) &&
+                                          dog_array_try_push_word(array, m->word));
+}
+
+// Takes a frame the general way, and moves to it what the call wrote ahead.
+DOG_INLINE DogHandler *call_far(DogMachine *m, DogRoutine *routine, const DogClosure *closure) {
+    dog_machine_save(m);
+    const DogFrame *ahead = dog_next_frame(m);
+    const DogCode *code = dog_routine_code(m->vm, routine);
+    DogFrame *callee = code == NULL ? NULL : dog_frame_push(m->vm, m->frame, code, ahead->outputs);
+    if (callee == NULL) return dog_slow_fail;
+    size_t bound = closure == NULL ? 0 : closure->bound_slots;
+    if (closure != NULL) dog_slots_copy(callee->slots, closure->bound, bound);
+    dog_slots_copy(callee->slots + bound, ahead->slots, routine->input_slots - bound);
+    m->fuel = m->vm->fuel;
+    dog_machine_enter_frame(m, callee);
+    return dog_machine_count(m);
+}
+
+SLOW_HANDLER(call) {
+    DogProgram *program = m->frame->code->routine->program;
+    DogRoutine *routine = &program->routines[instruction_at(m->frame, m->step)->index];
+    DogStep *call = (DogStep *)m->step;
+    DogHandler *next = call_far(m, routine, NULL);
+    call->k.address = routine->code;
+    return next;
+}
+
+SLOW_HANDLER(call_value) {
+    const DogClosure *closure = dog_called_closure(m);
+    return call_far(m, closure->routine, closure);
+}
+
+// `detail` is the method's routine.
+SLOW_HANDLER(call_method) { return call_far(m, (DogRoutine *)m->detail.address, NULL); }
+
+SLOW_HANDLER(resume) {
+    DogCoroutine *coroutine = dog_slot_at(m->frame, m->step->b)->coroutine;
+    dog_machine_save(m);
+    if (coroutine->state != DOG_COROUTINE_DONE) {
+        return dog_coroutine_admit(m->vm, coroutine) ? dog_switch_to(m, coroutine) : dog_slow_fail;
+    }
+    dog_coroutine_drop_value(m->vm, coroutine);
+    m->word.integer = false;
+    return next_step(m);
+}
+
+// `detail` is a coroutine that was closed while it ran, and has just yielded to `frame`.
+SLOW_HANDLER(close) {
+    m->vm->fuel = m->fuel;
+    m->step = m->frame->step;
+    m->word.integer = false;
+    return next_step_unless_failed(m, dog_coroutine_close(m->vm, m->detail.coroutine));
+}
+
+static bool leave_loop(DOG_MACHINE_PARAMETERS) {
+    DOG_MACHINE_ENTER(m);
+    m.vm->fuel = m.fuel;
+    return true;
+}
+
+static bool end_coroutine(DOG_MACHINE_PARAMETERS) {
+    DOG_MACHINE_ENTER(m);
+    dog_machine_enter_frame(&m, dog_coroutine_end_running(vm));
+    m.word.integer = false;
+    DOG_MACHINE_JUMP(m, dog_machine_dispatch(&m));
+}
+
+const DogCode dog_code_base = {.size = sizeof(DogFrame),
+                               .need = sizeof(DogFrame),
+                               .kind = DOG_CODE_BASE,
+                               .steps = {{0}, {.handler = (DogAnyHandler *)leave_loop}}};
+
+static const DogStep coroutine_end[] = {{0}, {.handler = (DogAnyHandler *)end_coroutine}};
+
+const DogFrame dog_coroutine_base = {.step = coroutine_end, .code = &dog_code_base};

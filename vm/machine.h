@@ -1,0 +1,227 @@
+// vm/machine.h: what the runner keeps in machine registers, and how a step reaches its operands.
+//
+// The loop is a chain of handlers, each of which ends by calling the next with the whole machine as
+// its arguments. The compiler turns those calls into jumps, so the C stack never grows. A handler
+// must therefore never let the address of a local escape.
+//
+// The work of a step is an inline function of a machine and three constant modes. It returns NULL
+// to go on with the next step, or else the handler to jump to. Anything rare is left to a slow
+// handler, so that the usual path saves no registers.
+//
+// The collector may run, and script code may run, only in slow handlers and in steps that call the
+// host. These first make the frame and its step known to the VM. The accumulators are lost then,
+// and at every jump, so the expander keeps nothing in them there.
+#ifndef DOG_VM_MACHINE_H
+#define DOG_VM_MACHINE_H
+
+#include "vm/faults.h"
+#include "vm/handlers.h"
+#include "vm/object.h"
+
+// A sanitiser keeps calls from becoming jumps. There, and while steps are counted, each handler
+// parks the machine and returns to a plain loop.
+#ifndef DOG_PLAIN_LOOP
+#define DOG_PLAIN_LOOP 0
+#endif
+
+#if __has_attribute(musttail)
+#define DOG_TAIL __attribute__((musttail))
+#else
+#define DOG_TAIL
+#endif
+
+// `detail` comes third because x86-64 passes that argument in the register that wide multiplication
+// and division overwrite.
+#define DOG_MACHINE_PARAMETERS                                                                     \
+    const DogStep *step, DogFrame *frame, int64_t detail, int64_t word, DogVm *vm, int64_t fuel,   \
+        double real, double previous
+
+typedef bool DogHandler(DOG_MACHINE_PARAMETERS);
+
+typedef struct DogMachine {
+    const DogStep *step;
+    DogFrame *frame;
+    DogSlot detail; // something for a slow handler
+    DogSlot word;   // the accumulator of ints, bools, enums and references
+    DogVm *vm;
+    int64_t fuel;
+    double real, previous; // the accumulator of doubles, and what it held before
+} DogMachine;
+
+typedef struct DogModes {
+    DogMode result, left, right;
+} DogModes;
+
+#define DOG_MACHINE_ENTER(m)                                                                       \
+    DogMachine m = {step, frame, {.integer = detail}, {.integer = word}, vm, fuel, real, previous}
+
+#define DOG_MACHINE_CALL(m, handler)                                                               \
+    (handler)((m).step, (m).frame, (m).detail.integer, (m).word.integer, (m).vm, (m).fuel,         \
+              (m).real, (m).previous)
+
+#if DOG_PLAIN_LOOP
+typedef struct DogParked {
+    DogMachine machine;
+    DogHandler *next;
+} DogParked;
+#define DOG_MACHINE_JUMP(m, handler)                                                               \
+    do {                                                                                           \
+        DogHandler *next_handler = (handler);                                                      \
+        *(m).vm->parked = (DogParked){m, next_handler};                                            \
+        return true;                                                                               \
+    } while (0)
+#else
+#define DOG_MACHINE_JUMP(m, handler)                                                               \
+    do {                                                                                           \
+        DogHandler *next_handler = (handler);                                                      \
+        DOG_TAIL return DOG_MACHINE_CALL(m, next_handler);                                         \
+    } while (0)
+#endif
+
+// Slow handlers. Each one's definition says what it finds in `detail` and `word`.
+#pragma GCC visibility push(hidden)
+DogHandler dog_slow_fail, dog_slow_fault, dog_slow_check, dog_slow_index, dog_slow_missing_word,
+    dog_slow_missing_wide, dog_slow_refuel, dog_slow_barrier, dog_slow_store_many,
+    dog_slow_property, dog_slow_new_object, dog_slow_push, dog_slow_call, dog_slow_call_value,
+    dog_slow_call_method, dog_slow_resume, dog_slow_close;
+#pragma GCC visibility pop
+
+// Whatever a register happens to hold, so that the compiler need not keep or make a value.
+DOG_INLINE DogSlot dog_machine_anything(void) {
+    int64_t anything;
+    __asm__ volatile("" : "=r"(anything));
+    return (DogSlot){.integer = anything};
+}
+
+// Says that the accumulators are lost, so that they are not saved around a call.
+DOG_INLINE void dog_machine_forget(DogMachine *m) {
+    m->word = dog_machine_anything();
+    m->real = m->previous = 0;
+}
+
+DOG_INLINE DogHandler *dog_machine_dispatch(DogMachine *m) {
+    DogHandler *handler = (DogHandler *)m->step->handler;
+    if (handler == NULL) __builtin_unreachable();
+    m->detail = dog_machine_anything();
+    return handler;
+}
+
+// Dispatches, after counting a step toward the budget and the next look at the stop request.
+DOG_INLINE DogHandler *dog_machine_count(DogMachine *m) {
+    if (DOG_UNLIKELY(--m->fuel < 0)) {
+        m->detail = dog_machine_anything();
+        return dog_slow_refuel;
+    }
+    return dog_machine_dispatch(m);
+}
+
+DOG_INLINE DogHandler *dog_machine_jump(DogMachine *m, DogMode direction, int32_t bytes) {
+    m->step = (const DogStep *)((const char *)m->step + bytes);
+    return direction == DOG_MODE_b ? dog_machine_count(m) : dog_machine_dispatch(m);
+}
+
+// Comes before anything that may collect, throw or run script code.
+DOG_INLINE void dog_machine_save(DogMachine *m) {
+    m->frame->step = m->step;
+    m->vm->run->frame = m->frame;
+    m->vm->fuel = m->fuel;
+}
+
+DOG_INLINE void dog_machine_enter_frame(DogMachine *m, DogFrame *frame) {
+    m->frame = frame;
+    m->step = frame->step + 1;
+}
+
+// Comes after it. Goes on with `frame`, or with unwinding if that is NULL.
+DOG_INLINE DogHandler *dog_machine_go_on(DogMachine *m, DogFrame *frame) {
+    m->fuel = m->vm->fuel;
+    dog_machine_forget(m);
+    if (DOG_UNLIKELY(frame == NULL)) return dog_slow_fail;
+    dog_machine_enter_frame(m, frame);
+    return dog_machine_dispatch(m);
+}
+
+DOG_INLINE DogSlot *dog_slot_at(const void *base, int32_t offset) {
+    return (DogSlot *)((char *)base + offset);
+}
+
+// `slot` is the step's operand that goes with the mode.
+DOG_INLINE DogSlot dog_machine_word(const DogMachine *m, DogMode mode, int32_t slot) {
+    switch (mode) {
+    case DOG_MODE_x: return m->word;
+    case DOG_MODE_k: return m->step->k;
+    case DOG_MODE_o: return (DogSlot){.address = m->frame->outputs};
+    case DOG_MODE_f: return *dog_slot_at(dog_slot_at(m->frame, slot)->address, m->step->d);
+    default: return *dog_slot_at(m->frame, slot);
+    }
+}
+
+DOG_INLINE double dog_machine_real(const DogMachine *m, DogMode mode, int32_t slot) {
+    switch (mode) {
+    case DOG_MODE_x: return m->real;
+    case DOG_MODE_y: return m->previous;
+    case DOG_MODE_k: return m->step->k.real;
+    case DOG_MODE_f: return dog_slot_at(dog_slot_at(m->frame, slot)->address, m->step->d)->real;
+    default: return dog_slot_at(m->frame, slot)->real;
+    }
+}
+
+DOG_INLINE DogSlot dog_left(const DogMachine *m, DogModes modes) {
+    return dog_machine_word(m, modes.left, m->step->b);
+}
+
+DOG_INLINE DogSlot dog_right(const DogMachine *m, DogModes modes) {
+    return dog_machine_word(m, modes.right, m->step->c);
+}
+
+DOG_INLINE DogSlot dog_stored(const DogMachine *m, DogModes modes) {
+    return dog_machine_word(m, modes.result, m->step->a);
+}
+
+DOG_INLINE double dog_left_real(const DogMachine *m, DogModes modes) {
+    return dog_machine_real(m, modes.left, m->step->b);
+}
+
+DOG_INLINE double dog_right_real(const DogMachine *m, DogModes modes) {
+    return dog_machine_real(m, modes.right, m->step->c);
+}
+
+DOG_INLINE double dog_stored_real(const DogMachine *m, DogModes modes) {
+    return dog_machine_real(m, modes.result, m->step->a);
+}
+
+DOG_INLINE DogHandler *dog_give(DogMachine *m, DogModes modes, DogSlot result) {
+    m->word = result;
+    if (modes.result == DOG_MODE_r) *dog_slot_at(m->frame, m->step->a) = result;
+    return NULL;
+}
+
+DOG_INLINE DogHandler *dog_give_int(DogMachine *m, DogModes modes, int64_t result) {
+    return dog_give(m, modes, (DogSlot){.integer = result});
+}
+
+// A step that has not used `real` moves it to `previous`, so `a * b + c * d` stays in registers.
+DOG_INLINE DogHandler *dog_give_real(DogMachine *m, DogModes modes, double result, bool used_real) {
+    if (!used_real) m->previous = m->real;
+    m->real = result;
+    if (modes.result == DOG_MODE_r) dog_slot_at(m->frame, m->step->a)->real = result;
+    return NULL;
+}
+
+DOG_INLINE DogHandler *dog_fail_check(DogMachine *m, DogCheck check, int64_t value) {
+    m->detail.integer = check;
+    m->word.integer = value;
+    return dog_slow_check;
+}
+
+// Ends a step that has overwritten a reference in the heap.
+DOG_INLINE DogHandler *dog_after_overwriting(DogMachine *m, DogSlot old) {
+    if (!dog_barrier_is_on(m->vm)) return NULL;
+    m->detail = old;
+    return dog_slow_barrier;
+}
+
+#define DOG_WORK(family)                                                                           \
+    DOG_INLINE DogHandler *dog_work_##family(DogMachine *m, __attribute__((unused)) DogModes modes)
+
+#endif

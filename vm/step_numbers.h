@@ -1,0 +1,181 @@
+// vm/step_numbers.h: the work of arithmetic, comparisons, branches and loops.
+#ifndef DOG_VM_STEP_NUMBERS_H
+#define DOG_VM_STEP_NUMBERS_H
+
+#include "vm/machine.h"
+#include "vm/string.h"
+
+DOG_INLINE DogHandler *dog_give_checked(DogMachine *m, DogModes modes, DogFault fault,
+                                        int64_t result) {
+    if (DOG_LIKELY(fault == DOG_FAULT_NONE)) return dog_give_int(m, modes, result);
+    m->detail.integer = fault;
+    m->word = dog_machine_anything();
+    return dog_slow_fault;
+}
+
+DOG_INLINE DogHandler *dog_give_computed(DogMachine *m, DogModes modes, double result) {
+    return dog_give_real(m, modes, result, modes.left == DOG_MODE_x || modes.right == DOG_MODE_x);
+}
+
+DOG_INLINE DogHandler *dog_branch(DogMachine *m, DogModes modes, bool taken) {
+    return taken ? dog_machine_jump(m, modes.result, m->step->a) : NULL;
+}
+
+#define DOG_INTS dog_left(m, modes).integer, dog_right(m, modes).integer
+#define DOG_REALS dog_left_real(m, modes), dog_right_real(m, modes)
+#define DOG_INTS_SWAPPED dog_right(m, modes).integer, dog_left(m, modes).integer
+#define DOG_REALS_SWAPPED dog_right_real(m, modes), dog_left_real(m, modes)
+
+#define DOG_WORK_INT(family, ...)                                                                  \
+    DOG_WORK(family) {                                                                             \
+        int64_t result = 0;                                                                        \
+        DogFault fault = dog_##family(__VA_ARGS__, &result);                                       \
+        return dog_give_checked(m, modes, fault, result);                                          \
+    }
+
+#define DOG_WORK_DOUBLE(family, ...)                                                               \
+    DOG_WORK(family) {                                                                             \
+        double result = 0;                                                                         \
+        dog_##family(__VA_ARGS__, &result);                                                        \
+        return dog_give_computed(m, modes, result);                                                \
+    }
+
+// A comparison, as a value and as a branch. An order of doubles also needs its negation, as NaN
+// fails both `a < b` and `a >= b`.
+#define DOG_WORK_COMPARISON(family, operation, ...)                                                \
+    DOG_INLINE bool dog_holds_##family(const DogMachine *m, DogModes modes) {                      \
+        bool result = false;                                                                       \
+        dog_##operation(__VA_ARGS__, &result);                                                     \
+        return result;                                                                             \
+    }                                                                                              \
+    DOG_WORK(family) { return dog_give_int(m, modes, dog_holds_##family(m, modes)); }              \
+    DOG_WORK(if_##family) { return dog_branch(m, modes, dog_holds_##family(m, modes)); }
+
+#define DOG_WORK_ORDER(family, operation, ...)                                                     \
+    DOG_WORK_COMPARISON(family, operation, __VA_ARGS__)                                            \
+    DOG_WORK(unless_##family) { return dog_branch(m, modes, !dog_holds_##family(m, modes)); }
+
+DOG_WORK_INT(add_int, DOG_INTS)
+DOG_WORK_INT(sub_int, DOG_INTS)
+DOG_WORK_INT(mul_int, DOG_INTS)
+DOG_WORK_INT(div_int, DOG_INTS)
+DOG_WORK_INT(mod_int, DOG_INTS)
+DOG_WORK_INT(add_wrap_int, DOG_INTS)
+DOG_WORK_INT(sub_wrap_int, DOG_INTS)
+DOG_WORK_INT(mul_wrap_int, DOG_INTS)
+DOG_WORK_INT(and_int, DOG_INTS)
+DOG_WORK_INT(or_int, DOG_INTS)
+DOG_WORK_INT(xor_int, DOG_INTS)
+DOG_WORK_INT(shl_int, DOG_INTS)
+DOG_WORK_INT(shr_int, DOG_INTS)
+DOG_WORK_INT(ushr_int, DOG_INTS)
+DOG_WORK_INT(min_int, DOG_INTS)
+DOG_WORK_INT(max_int, DOG_INTS)
+DOG_WORK_INT(neg_int, dog_left(m, modes).integer)
+DOG_WORK_INT(abs_int, dog_left(m, modes).integer)
+DOG_WORK_INT(not_int, dog_left(m, modes).integer)
+DOG_WORK_INT(to_int_double, dog_left_real(m, modes))
+
+DOG_WORK_DOUBLE(add_double, DOG_REALS)
+DOG_WORK_DOUBLE(sub_double, DOG_REALS)
+DOG_WORK_DOUBLE(mul_double, DOG_REALS)
+DOG_WORK_DOUBLE(div_double, DOG_REALS)
+DOG_WORK_DOUBLE(mod_double, DOG_REALS)
+DOG_WORK_DOUBLE(min_double, DOG_REALS)
+DOG_WORK_DOUBLE(max_double, DOG_REALS)
+DOG_WORK_DOUBLE(neg_double, dog_left_real(m, modes))
+DOG_WORK_DOUBLE(abs_double, dog_left_real(m, modes))
+DOG_WORK_DOUBLE(sqrt_double, dog_left_real(m, modes))
+
+DOG_WORK_COMPARISON(eq_int, eq_int, DOG_INTS)
+DOG_WORK_COMPARISON(ne_int, ne_int, DOG_INTS)
+DOG_WORK_COMPARISON(lt_int, lt_int, DOG_INTS)
+DOG_WORK_COMPARISON(le_int, le_int, DOG_INTS)
+DOG_WORK_COMPARISON(gt_int, lt_int, DOG_INTS_SWAPPED)
+DOG_WORK_COMPARISON(ge_int, le_int, DOG_INTS_SWAPPED)
+DOG_WORK_COMPARISON(eq_double, eq_double, DOG_REALS)
+DOG_WORK_COMPARISON(ne_double, ne_double, DOG_REALS)
+DOG_WORK_ORDER(lt_double, lt_double, DOG_REALS)
+DOG_WORK_ORDER(le_double, le_double, DOG_REALS)
+DOG_WORK_ORDER(gt_double, lt_double, DOG_REALS_SWAPPED)
+DOG_WORK_ORDER(ge_double, le_double, DOG_REALS_SWAPPED)
+
+DOG_WORK(to_double_int) {
+    double result = 0;
+    dog_to_double_int(dog_left(m, modes).integer, &result);
+    return dog_give_real(m, modes, result, false);
+}
+
+DOG_WORK(eq_string) {
+    bool equal = dog_string_equal(dog_left(m, modes).string, dog_right(m, modes).string);
+    dog_machine_forget(m);
+    return dog_give_int(m, modes, equal);
+}
+
+// Division by a constant of 2 or more cannot fail, and needs no divide instruction. For a power of
+// two, `k` is one less than the divisor and `d` its logarithm. A negative dividend is first raised
+// by `k`, which makes the shift round toward zero.
+DOG_INLINE int64_t dog_round_toward_zero(const DogMachine *m, int64_t dividend) {
+    return dividend + (dividend >> 63 & m->step->k.integer);
+}
+
+DOG_WORK(div_by_power) {
+    return dog_give_int(m, modes,
+                        dog_round_toward_zero(m, dog_left(m, modes).integer) >> m->step->d);
+}
+
+DOG_WORK(mod_by_power) {
+    int64_t dividend = dog_left(m, modes).integer;
+    return dog_give_int(m, modes,
+                        dividend - (dog_round_toward_zero(m, dividend) & ~m->step->k.integer));
+}
+
+// Granlund and Montgomery's method: `k` is the divisor's scaled reciprocal, `d` the shift and `c`
+// the divisor.
+DOG_INLINE int64_t dog_quotient_by_constant(const DogMachine *m, int64_t dividend) {
+    int64_t high = (int64_t)((DogInt128)dividend * m->step->k.integer >> 64);
+    return ((high + dividend) >> m->step->d) - (dividend >> 63);
+}
+
+DOG_WORK(div_by_constant) {
+    return dog_give_int(m, modes, dog_quotient_by_constant(m, dog_left(m, modes).integer));
+}
+
+DOG_WORK(mod_by_constant) {
+    int64_t dividend = dog_left(m, modes).integer;
+    return dog_give_int(m, modes, dividend - dog_quotient_by_constant(m, dividend) * m->step->c);
+}
+
+DOG_WORK(if_zero) { return dog_branch(m, modes, dog_left(m, modes).bits == 0); }
+DOG_WORK(if_set) { return dog_branch(m, modes, dog_left(m, modes).bits != 0); }
+DOG_WORK(jump) { return dog_branch(m, modes, true); }
+
+// `k` has `c` jumps, and then one for every other value.
+DOG_WORK(jump_table) {
+    uint64_t value = dog_left(m, modes).bits;
+    uint64_t count = (uint32_t)m->step->c;
+    int32_t jump = ((const int32_t *)m->step->k.address)[value < count ? value : count];
+    return dog_machine_jump(m, DOG_MODE_b, jump);
+}
+
+// A loop's counter is slot `b`, and its limit the right operand. It counts by 1, strides by the
+// constant `d`, or loops by slot `d`.
+#define DOG_WORK_LOOP(family, operation, increment)                                                \
+    DOG_WORK(family) {                                                                             \
+        DogSlot *counter = dog_slot_at(m->frame, m->step->b);                                      \
+        int64_t limit = dog_right(m, modes).integer;                                               \
+        int64_t next = 0;                                                                          \
+        if (DOG_UNLIKELY(!dog_##operation(counter->integer, limit, increment, &next)))             \
+            return NULL;                                                                           \
+        counter->integer = next;                                                                   \
+        return dog_machine_jump(m, modes.result, m->step->a);                                      \
+    }
+
+DOG_WORK_LOOP(count_before, loop_before_int, 1)
+DOG_WORK_LOOP(count_through, loop_through_int, 1)
+DOG_WORK_LOOP(stride_before, loop_before_int, m->step->d)
+DOG_WORK_LOOP(stride_through, loop_through_int, m->step->d)
+DOG_WORK_LOOP(loop_before, loop_before_int, dog_slot_at(m->frame, m->step->d)->integer)
+DOG_WORK_LOOP(loop_through, loop_through_int, dog_slot_at(m->frame, m->step->d)->integer)
+
+#endif
