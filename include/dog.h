@@ -320,7 +320,7 @@ DOG_API DogStatus dog_provide(DogVm *vm, const char *name, DogValue value);
 // The inputs have the declared types. Each output starts as a zero, an empty string or nil, of its
 // declared kind. The function returns DOG_OK, or the status of dog_throw or of any call that
 // failed, to pass that failure on to the script. A borrowed string in an output is read after the
-// function returns, so give text from a local buffer with dog_format or dog_keep.
+// function returns, so give text from a local buffer with dog_format.
 typedef DogStatus DogExtern(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context);
 
 // Supplies an `extern fn` to programs loaded later. The declaration is written as the script's is,

@@ -1,0 +1,210 @@
+// api/compile_source.c: dog.h's ways into the compiler, and finding the files that imports name.
+#include "api/compile_source.h"
+
+#include <errno.h>
+
+#include "api/host.h"
+#include "support/file.h"
+#include "support/render.h"
+
+typedef struct Compilation {
+    DogVm *vm;
+    const DogCompileOptions *options;
+    DogArena arena;
+    DogBuffer file;    // the import that is being read
+    DogMap full_paths; // of each import, by its path from its root
+} Compilation;
+
+// Turns "ai/path.dog" back into "ai.path".
+static const char *import_name(DogArena *arena, const char *path) {
+    char *name = dog_arena_string(arena, (DogText){path, strlen(path) - strlen(".dog")});
+    for (char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash, '/')) *slash = '.';
+    return name;
+}
+
+static DogSource *read_from_folder(Compilation *compilation, DogArena *arena, const char *folder,
+                                   const char *path, const char **reason) {
+    size_t length = strlen(folder);
+    const char *slash = length == 0 || folder[length - 1] == '/' ? "" : "/";
+    const char *full_path = dog_arena_format(arena, "%s%s%s", folder, slash, path);
+    compilation->file.length = 0;
+    int error = dog_file_read(full_path, DOG_MAX_SOURCE_BYTES, &compilation->file);
+    if (error == ENOMEM) dog_arena_abandon(arena);
+    if (error != 0) {
+        if (error != ENOENT && error != ENOTDIR) {
+            *reason = dog_arena_format(arena, "%s: %s", full_path, dog_file_reason(error));
+        }
+        return NULL;
+    }
+    dog_map_enter_text(&compilation->arena, &compilation->full_paths, dog_text_of(path))->pointer =
+        dog_arena_string(&compilation->arena, dog_text_of(full_path));
+    return dog_source_new(arena, full_path, dog_buffer_text(&compilation->file));
+}
+
+static DogSource *resolve_import(void *context, DogArena *arena, const char *path,
+                                 const char **reason) {
+    Compilation *compilation = context;
+    const DogCompileOptions *options = compilation->options;
+    if (options->resolve != NULL) {
+        DogText text = {0};
+        text.bytes = options->resolve(options->context, import_name(arena, path), &text.length);
+        if (text.bytes != NULL) return dog_source_new(arena, path, text);
+    }
+    *reason = NULL;
+    for (const char *const *folder = options->import_folders; folder && *folder; folder++) {
+        DogSource *source = read_from_folder(compilation, arena, *folder, path, reason);
+        if (source != NULL || *reason != NULL) return source;
+    }
+    return NULL;
+}
+
+static void report_remark(const DogCompileOptions *options, const char *severity,
+                          const DogRemark *remark) {
+    DogProblem problem = {
+        .severity = severity,
+        .message = remark->message,
+        .path = remark->source == NULL ? "" : remark->source->path,
+        .line = remark->position.line,
+        .column = remark->position.column,
+        .start = remark->span.start,
+        .end = remark->span.end,
+    };
+    options->report(options->context, &problem);
+}
+
+static void report_all(const DogCompileOptions *options, const DogDiagnostics *diagnostics) {
+    for (uint32_t i = 0; options->report != NULL && i < diagnostics->list.count; i++) {
+        const DogDiagnostic *diagnostic = diagnostics->list.items[i];
+        bool is_error = diagnostic->severity == DOG_SEVERITY_ERROR;
+        report_remark(options, is_error ? "error" : "warning", &diagnostic->remark);
+        for (uint32_t note = 0; note < diagnostic->notes.count; note++) {
+            report_remark(options, "note", &diagnostic->notes.items[note]);
+        }
+    }
+}
+
+// Writes the standard modules that the VM does not allow, and then NULL.
+static void list_forbidden(const DogVm *vm, const char **names) {
+    for (const char *const *name = dog_builtin_modules; *name != NULL; name++) {
+        if (!dog_host_allows(vm, dog_text_of(*name))) *names++ = *name;
+    }
+    *names = NULL;
+}
+
+typedef struct Locating {
+    const Compilation *compilation;
+    DogModule *module;
+    const char *entry_path;
+} Locating;
+
+// A module stores paths from their import roots. Traces are more use with those that were opened.
+static void note_local_paths(void *context) {
+    const Locating *job = context;
+    DogModule *module = job->module;
+    for (uint32_t i = 0; i < module->file_count; i++) {
+        DogFile *file = &module->files[i];
+        const DogMapValue *found =
+            dog_map_find_text(&job->compilation->full_paths, dog_text_of(file->path));
+        const char *path = found == NULL ? file->path : found->constant;
+        if (i + 1 == module->file_count) path = job->entry_path;
+        file->local_path = dog_arena_string(&module->arena, dog_text_of(path));
+    }
+}
+
+static DogStatus read_back(const Compilation *compilation, const char *path, DogText bytes,
+                           DogModule **module) {
+    DogStatus status = dog_read_module(compilation->vm, bytes.bytes, bytes.length, module);
+    if (status != DOG_OK) return status;
+    Locating job = {compilation, *module, path};
+    if (dog_arena_protect(&(*module)->arena, note_local_paths, &job)) return DOG_OK;
+    dog_release_module(*module);
+    *module = NULL;
+    return dog_host_fail_memory(compilation->vm);
+}
+
+DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
+                             const DogCompileOptions *options, DogTestMode tests,
+                             DogModule **module) {
+    static const DogCompileOptions defaults;
+    if (options == NULL) options = &defaults;
+    Compilation compilation = {.vm = vm, .options = options, .file = dog_host_buffer(vm)};
+    dog_arena_init(&compilation.arena, vm->host->config.allocator);
+    const char *forbidden[DOG_BUILTIN_MODULE_COUNT + 1];
+    list_forbidden(vm, forbidden);
+    DogCompileSettings settings = {
+        .sema = {.resolve = resolve_import,
+                 .resolve_context = &compilation,
+                 .needs_main = options->needs_main,
+                 .tests = tests,
+                 .forbidden_modules = forbidden},
+        .skips_optimiser = options->unoptimised,
+        .strips = options->strip,
+    };
+    DogDiagnostics diagnostics = {.arena = &compilation.arena};
+    DogBuffer bytes = dog_host_buffer(vm);
+    DogStatus status =
+        dog_compile_text(path, text, &settings, &diagnostics, module == NULL ? NULL : &bytes);
+    if (status != DOG_OUT_OF_MEMORY) report_all(options, &diagnostics);
+
+    if (status != DOG_OK) {
+        DogBuffer reason = dog_host_buffer(vm);
+        if (status == DOG_COMPILE_ERROR) {
+            dog_render_diagnostics(&reason, &diagnostics, options->colour);
+        }
+        status = dog_host_fail_with(vm, status, &reason);
+    } else if (module != NULL) {
+        status = read_back(&compilation, path, dog_buffer_text(&bytes), module);
+    }
+    dog_buffer_free(&bytes);
+    dog_buffer_free(&compilation.file);
+    dog_arena_free(&compilation.arena);
+    return status;
+}
+
+DogStatus dog_compile(DogVm *vm, const char *path, const char *source, size_t length,
+                      const DogCompileOptions *options, DogModule **module) {
+    if (module == NULL) return dog_host_fail_null(vm, "module");
+    *module = NULL;
+    if (path == NULL) return dog_host_fail_null(vm, "path");
+    if (source == NULL) return dog_host_fail_null(vm, "source");
+    return dog_compile_source(vm, path, (DogText){source, length}, options, DOG_TESTS_SKIP, module);
+}
+
+DogStatus dog_compile_file(DogVm *vm, const char *path, const DogCompileOptions *options,
+                           DogModule **module) {
+    if (module == NULL) return dog_host_fail_null(vm, "module");
+    *module = NULL;
+    if (path == NULL) return dog_host_fail_null(vm, "path");
+    DogBuffer file = dog_host_buffer(vm);
+    int error = dog_file_read(path, DOG_MAX_SOURCE_BYTES, &file);
+    DogText text = dog_buffer_text(&file);
+    DogStatus status =
+        error == 0 ? dog_compile(vm, path, text.bytes, text.length, options, module)
+                   : dog_host_fail(vm, error == ENOMEM ? DOG_OUT_OF_MEMORY : DOG_FILE_ERROR,
+                                   "cannot read %s: %s", path, dog_file_reason(error));
+    dog_buffer_free(&file);
+    return status;
+}
+
+static DogStatus load_compiled(DogVm *vm, DogStatus compiled, DogModule *module,
+                               DogProgram **program) {
+    if (program != NULL) *program = NULL;
+    DogStatus status = compiled == DOG_OK ? dog_load(vm, module, program) : compiled;
+    dog_release_module(module);
+    return status;
+}
+
+DogStatus dog_load_source(DogVm *vm, const char *path, const char *source,
+                          const DogCompileOptions *options, DogProgram **program) {
+    DogModule *module = NULL;
+    size_t length = source == NULL ? 0 : strlen(source);
+    DogStatus status = dog_compile(vm, path, source, length, options, &module);
+    return load_compiled(vm, status, module, program);
+}
+
+DogStatus dog_load_file(DogVm *vm, const char *path, const DogCompileOptions *options,
+                        DogProgram **program) {
+    DogModule *module = NULL;
+    DogStatus status = dog_compile_file(vm, path, options, &module);
+    return load_compiled(vm, status, module, program);
+}

@@ -1,0 +1,231 @@
+// api/extern.c: calls from scripts to the host, and the host's objects in the heap.
+#include "api/extern.h"
+
+#include "api/convert.h"
+#include "api/load.h"
+#include "api/spelling.h"
+
+// Inputs and outputs that fit on the C stack, of which 200 nested calls must not take too much.
+enum { LOCAL_VALUES = 12 };
+
+typedef struct Function {
+    DogExtern *call;
+    void *context;
+    char declaration[];
+} Function;
+
+typedef struct Class {
+    DogFinaliser *finalise;
+    void *context;
+} Class;
+
+typedef struct ExternObject {
+    DogObject object;
+    void *pointer;
+    const Class *definition;
+} ExternObject;
+
+// Programs that are loaded already keep the definition that they found, so none is ever replaced.
+static DogStatus define(DogVm *vm, DogMap *map, DogText name, size_t size, void **definition) {
+    DogMapValue *entry = dog_host_enter(vm, map, name);
+    if (entry != NULL && entry->pointer != NULL) {
+        return dog_host_fail(vm, DOG_MISUSE, "'%.*s' is already defined", (int)name.length,
+                             name.bytes);
+    }
+    if (entry != NULL) *definition = entry->pointer = dog_host_take(vm, 1, size);
+    return *definition == NULL ? dog_host_fail_memory(vm) : DOG_OK;
+}
+
+static void *find_definition(const DogMap *map, const char *name) {
+    const DogMapValue *entry = dog_map_find_text(map, dog_text_of(name));
+    return entry == NULL ? NULL : entry->pointer;
+}
+
+DogStatus dog_define_function(DogVm *vm, const char *declaration, DogExtern *function,
+                              void *context) {
+    if (declaration == NULL) return dog_host_fail_null(vm, "declaration");
+    if (function == NULL) return dog_host_fail_null(vm, "function");
+    DogText name = dog_spelling_function_name(declaration);
+    if (name.length == 0) {
+        return dog_host_fail(vm, DOG_MISUSE, "'%s' is not like 'fn name(int) -> int'", declaration);
+    }
+    size_t size = strlen(declaration) + 1;
+    void *room = NULL;
+    DogStatus status = define(vm, &vm->host->functions, name, sizeof(Function) + size, &room);
+    if (room == NULL) return status;
+    Function *definition = room;
+    *definition = (Function){function, context};
+    memcpy(definition->declaration, declaration, size);
+    return DOG_OK;
+}
+
+DogStatus dog_define_class(DogVm *vm, const char *name, DogFinaliser *finalise, void *context) {
+    if (name == NULL) return dog_host_fail_null(vm, "name");
+    void *room = NULL;
+    DogStatus status = define(vm, &vm->host->classes, dog_text_of(name), sizeof(Class), &room);
+    if (room != NULL) *(Class *)room = (Class){finalise, context};
+    return status;
+}
+
+static DogValue first_output(const DogType *type) {
+    switch (type->kind) {
+    case DOG_TYPE_ENUM: return dog_int(0);
+    case DOG_TYPE_INT128: return dog_int128(0, 0);
+    case DOG_TYPE_STRING: return dog_string("");
+    default: return (DogValue){.kind = dog_convert_plain_kind(type)};
+    }
+}
+
+static bool take_outputs(DogVm *vm, const DogHostRoutine *self, const DogValue *values,
+                         DogSlot *outputs) {
+    const Function *function = self->data;
+    for (uint32_t i = 0; i < self->signature->result_count; i++) {
+        const DogType *type = self->signature->results[i];
+        DogStatus status = dog_convert_in(vm, "it", type, values[i], outputs);
+        if (status == DOG_MISUSE) {
+            return dog_vm_throw(vm, DOG_ERROR_TYPE_MISMATCH, "output %u of the host's '%s': %s",
+                                i + 1, function->declaration, vm->host->failure.message);
+        }
+        if (status != DOG_OK) return false;
+        outputs += type->value.slot_count;
+    }
+    return true;
+}
+
+// Calls the function, with room in `values` for its inputs and then its outputs.
+static bool call_with(DogVm *vm, const DogHostRoutine *self, DogValue *values,
+                      const DogSlot *inputs, DogSlot *outputs) {
+    const Function *function = self->data;
+    const DogSignature *signature = self->signature;
+    DogValue *results = values + signature->parameter_count;
+    if (!dog_convert_all_out(vm, signature->parameters, signature->parameter_count, inputs,
+                             values)) {
+        return dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
+    }
+    for (uint32_t i = 0; i < signature->result_count; i++) {
+        results[i] = first_output(signature->results[i]);
+    }
+    DogStatus status = function->call(vm, values, results, function->context);
+    if (status != DOG_OK || vm->halt != DOG_OK) return dog_host_pass_on(vm, status);
+    return take_outputs(vm, self, results, outputs);
+}
+
+static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
+                         const DogHostRoutine *self) {
+    const DogHandle *mark = vm->host->handles.temporaries;
+    size_t count = (size_t)self->signature->parameter_count + self->signature->result_count;
+    DogValue local[LOCAL_VALUES];
+    DogValue *values = local;
+    if (count > LOCAL_VALUES) {
+        values = (DogValue *)dog_handle_scratch(vm, count * sizeof(DogValue) / sizeof(DogSlot));
+        if (values == NULL) return false;
+    }
+    DogHostScope scope;
+    dog_handles_open_scope(vm, &scope, self);
+    bool succeeded = call_with(vm, self, values, inputs, outputs);
+    dog_handles_close_scope(vm, &scope);
+    dog_handles_drop_temporaries(vm, mark);
+    return succeeded;
+}
+
+// For a few plain inputs and at most one plain output.
+static bool call_plain(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
+                       const DogHostRoutine *self) {
+    const Function *function = self->data;
+    const DogSignature *signature = self->signature;
+    DogValue values[LOCAL_VALUES];
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        dog_convert_plain_out(signature->parameters[i], inputs[i], &values[i]);
+    }
+    const DogType *type = signature->result_count == 0 ? NULL : signature->results[0];
+    DogValue result = {.kind = type == NULL ? DOG_NIL : dog_convert_plain_kind(type)};
+
+    DogHostScope scope;
+    dog_handles_open_scope(vm, &scope, self);
+    DogStatus status = function->call(vm, values, &result, function->context);
+    dog_handles_close_scope(vm, &scope);
+    if (DOG_UNLIKELY(status != DOG_OK || vm->halt != DOG_OK)) return dog_host_pass_on(vm, status);
+    return type == NULL || DOG_LIKELY(dog_convert_plain_in(type, &result, outputs)) ||
+           take_outputs(vm, self, &result, outputs);
+}
+
+static bool are_plain(const DogType *const *types, uint32_t count, uint32_t most) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (dog_convert_plain_kind(types[i]) == DOG_NIL) return false;
+    }
+    return count <= most;
+}
+
+bool dog_extern_find_function(DogVm *vm, const DogImport *import, DogHostRoutine *routine,
+                              DogBuffer *reason) {
+    const DogSignature *signature = routine->signature;
+    Function *function = find_definition(&vm->host->functions, import->name);
+    if (function == NULL) {
+        dog_buffer_format(reason, "the host has no extern function '%s'", import->name);
+        return false;
+    }
+    if (!dog_spelling_declares(function->declaration, signature)) {
+        dog_buffer_format(reason, "the script's extern '%s' is '", import->name);
+        dog_type_write(reason, import->type);
+        dog_buffer_format(reason, "', but the host's is '%s'", function->declaration);
+        return false;
+    }
+    bool is_plain = are_plain(signature->parameters, signature->parameter_count, LOCAL_VALUES) &&
+                    are_plain(signature->results, signature->result_count, 1);
+    routine->call = is_plain ? call_plain : call_general;
+    routine->data = function;
+    return true;
+}
+
+bool dog_extern_check_classes(const DogVm *vm, const DogModule *module, DogBuffer *reason) {
+    for (uint32_t i = 0; i < module->type_count; i++) {
+        const DogType *type = module->types[i];
+        if (type->kind == DOG_TYPE_EXTERN && !find_definition(&vm->host->classes, type->name)) {
+            dog_buffer_format(reason, "the host has no extern class '%s'", type->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+void *dog_extern_pointer(const DogObject *object) {
+    return ((const ExternObject *)object)->pointer;
+}
+
+void dog_extern_finalise(DogVm *vm, DogObject *dead) {
+    (void)vm;
+    const ExternObject *object = (const ExternObject *)dead;
+    object->definition->finalise(object->pointer, object->definition->context);
+}
+
+typedef struct Wrap {
+    const DogType *type;
+    void *pointer;
+    DogValue *value;
+} Wrap;
+
+static DogStatus wrap(DogVm *vm, void *context) {
+    const Wrap *job = context;
+    ExternObject *object = dog_object_new(vm, job->type, sizeof *object);
+    if (object == NULL) return DOG_THROWN;
+    object->pointer = job->pointer;
+    object->definition = find_definition(&vm->host->classes, job->type->name);
+    DogStatus status =
+        dog_convert_object(vm, &object->object, job->value);
+    if (status == DOG_OK && object->definition->finalise != NULL) {
+        dog_object_make_owner(&object->object);
+    }
+    return status;
+}
+
+DogStatus dog_wrap(DogVm *vm, DogProgram *program, const char *class_name, void *pointer,
+                   DogValue *object) {
+    if (object == NULL) return dog_host_fail_null(vm, "object");
+    Wrap job = {.pointer = pointer, .value = object};
+    DogStatus status = dog_load_find_type(vm, program, class_name, &job.type);
+    if (status != DOG_OK) return status;
+    if (job.type->kind != DOG_TYPE_EXTERN) {
+        return dog_host_fail(vm, DOG_MISUSE, "'%s' is not an extern class", class_name);
+    }
+    return dog_host_run(vm, wrap, &job);
+}

@@ -1,0 +1,65 @@
+// cli/terminal.c: writing through stdio, and remembering why that failed.
+#include "cli/terminal.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "support/file.h"
+
+static int output_error; // the errno of the first failure on standard output, or 0
+
+static bool note(bool succeeded) {
+    if (!succeeded && output_error == 0) output_error = errno != 0 ? errno : EIO;
+    return succeeded;
+}
+
+static void flush_output(void) { note(fflush(stdout) == 0 && !ferror(stdout)); }
+
+void dog_terminal_open(void) {
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+int dog_terminal_close(int status) {
+    flush_output();
+    if (output_error == 0 || status == DOG_EXIT_INTERRUPTED) return status;
+    dog_terminal_error("cannot write to standard output: %s", dog_file_reason(output_error));
+    return status == DOG_EXIT_OK ? DOG_EXIT_USAGE : status;
+}
+
+bool dog_terminal_has_colour(void) {
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    if (refusal != NULL && *refusal != '\0') return false;
+    return (terminal == NULL || strcmp(terminal, "dumb") != 0) && isatty(STDERR_FILENO);
+}
+
+void dog_terminal_error(const char *pattern, ...) {
+    flush_output();
+    fputs(dog_terminal_has_colour() ? "dog: \033[1;31merror:\033[0m " : "dog: error: ", stderr);
+    va_list arguments;
+    va_start(arguments, pattern);
+    vfprintf(stderr, pattern, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
+void dog_terminal_say(const char *text) {
+    flush_output();
+    fprintf(stderr, "%s\n", text);
+}
+
+bool dog_terminal_write(void *context, const char *bytes, size_t length) {
+    (void)context;
+    return note(fwrite(bytes, 1, length, stdout) == length);
+}
+
+bool dog_terminal_write_error(void *context, const char *bytes, size_t length) {
+    (void)context;
+    flush_output();
+    return fwrite(bytes, 1, length, stderr) == length;
+}
+

@@ -1,0 +1,29 @@
+// cli/terminal.h: the command's standard output and standard error.
+//
+// Standard output is buffered, and is flushed before anything goes to standard error, so the two
+// keep their order when they share a file.
+#ifndef DOG_CLI_TERMINAL_H
+#define DOG_CLI_TERMINAL_H
+
+#include "dog.h"
+#include "support/base.h"
+
+// Makes a closed pipe or an oversized file an error to report, where it would have been a signal.
+void dog_terminal_open(void);
+
+// Flushes standard output. If that has ever failed, it says so and gives a failing status.
+int dog_terminal_close(int status);
+
+// Whether standard error is a terminal, and NO_COLOR is unset or empty.
+bool dog_terminal_has_colour(void);
+
+// These write a line to standard error; the first puts "dog: error: " before it.
+void dog_terminal_error(const char *pattern, ...) DOG_PRINTF(1, 2);
+void dog_terminal_say(const char *text);
+
+// Write to standard output and to standard error. They suit a DogOutput, and ignore its context.
+bool dog_terminal_write(void *context, const char *bytes, size_t length);
+bool dog_terminal_write_error(void *context, const char *bytes, size_t length);
+
+
+#endif
