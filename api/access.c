@@ -40,7 +40,8 @@ static DogStatus check_index(DogVm *vm, const Access *access) {
     const DogArray *array = access->object->reference.array;
     int64_t index = access->key.as.integer;
     if (access->key.kind != DOG_INT) return dog_host_fail_value(vm, "an index", "int", access->key);
-    return dog_host_status(dog_array_has(array, index) || dog_throw_index(vm, index, array->length));
+    return dog_host_status(dog_array_has(array, index) ||
+                           dog_throw_index(vm, index, array->length));
 }
 
 static DogStatus get_element(DogVm *vm, void *context) {
@@ -115,7 +116,8 @@ static DogStatus set_entry(DogVm *vm, void *context) {
     if (status != DOG_OK) return status;
     if (table->owner == NULL) return dog_host_status(dog_table_set(vm, table, key, value));
     DogFrame *top = vm->run->frame;
-    return dog_host_status(dog_event_finish(vm, top, dog_event_set_key(vm, top, table, key, value)));
+    return dog_host_status(
+        dog_event_finish(vm, top, dog_event_set_key(vm, top, table, key, value)));
 }
 
 static DogStatus remove_entry(DogVm *vm, void *context) {
@@ -163,7 +165,8 @@ DOG_INLINE const DogField *cached_field(const DogVm *vm, const DogHandle *handle
     if (handle == NULL || handle->type == NULL || !dog_record_owns_key(vm, handle->type, key)) {
         return NULL;
     }
-    return handle->type->kind == DOG_TYPE_VARIABLES ? NULL : &handle->type->fields[key->private_index];
+    return handle->type->kind == DOG_TYPE_VARIABLES ? NULL
+                                                    : &handle->type->fields[key->private_index];
 }
 
 DOG_INLINE bool fires_events(const DogHandle *record, uint32_t index) {

@@ -50,7 +50,8 @@ static DogStatus take_inputs(DogVm *vm, const Call *call, DogSlot **slots) {
     for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
         const DogType *type = call->signature->parameters[i];
         DogStatus status = dog_convert_in(vm, "it", type, call->inputs[i], at);
-        if (status == DOG_MISUSE) dog_host_fail_within(vm, "input %u of '%s'", i + 1, name_of(call));
+        if (status == DOG_MISUSE)
+            dog_host_fail_within(vm, "input %u of '%s'", i + 1, name_of(call));
         if (status != DOG_OK) return status;
         at += type->value.slot_count;
     }
@@ -60,7 +61,8 @@ static DogStatus take_inputs(DogVm *vm, const Call *call, DogSlot **slots) {
 static DogStatus give_outputs(DogVm *vm, const Call *call, const DogSlot *slots) {
     const DogSignature *signature = call->signature;
     if (call->outputs == NULL ||
-        dog_convert_all_out(vm, signature->results, signature->result_count, slots, call->outputs)) {
+        dog_convert_all_out(vm, signature->results, signature->result_count, slots,
+                            call->outputs)) {
         return DOG_OK;
     }
     return dog_host_fail_memory(vm);
@@ -103,11 +105,13 @@ DogStatus dog_call(DogVm *vm, DogValue function, const DogValue *inputs, size_t 
     if (output_count != 0 && DOG_UNLIKELY(output_count != signature->result_count)) {
         return fail_count(vm, &call, "output", signature->result_count, output_count);
     }
-    if (output_count != 0 && DOG_UNLIKELY(outputs == NULL)) return dog_host_fail_null(vm, "outputs");
+    if (output_count != 0 && DOG_UNLIKELY(outputs == NULL))
+        return dog_host_fail_null(vm, "outputs");
 
     DogRoutine *routine = call.closure->routine;
     DogSlot input_slots[PLAIN_SLOTS], output_slots[PLAIN_SLOTS];
-    if (DOG_UNLIKELY(routine->output_slots > PLAIN_SLOTS || !take_plain_inputs(&call, input_slots))) {
+    if (DOG_UNLIKELY(routine->output_slots > PLAIN_SLOTS ||
+                     !take_plain_inputs(&call, input_slots))) {
         return dog_host_run(vm, call_general, &call);
     }
     dog_host_renew_budget(vm);

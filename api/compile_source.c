@@ -178,10 +178,10 @@ DogStatus dog_compile_file(DogVm *vm, const char *path, const DogCompileOptions 
     DogBuffer file = dog_host_buffer(vm);
     int error = dog_file_read(path, DOG_MAX_SOURCE_BYTES, &file);
     DogText text = dog_buffer_text(&file);
-    DogStatus status =
-        error == 0 ? dog_compile(vm, path, text.bytes, text.length, options, module)
-                   : dog_host_fail(vm, error == ENOMEM ? DOG_OUT_OF_MEMORY : DOG_FILE_ERROR,
-                                   "cannot read %s: %s", path, dog_file_reason(error));
+    DogStatus status = error == 0
+                           ? dog_compile(vm, path, text.bytes, text.length, options, module)
+                           : dog_host_fail(vm, error == ENOMEM ? DOG_OUT_OF_MEMORY : DOG_FILE_ERROR,
+                                           "cannot read %s: %s", path, dog_file_reason(error));
     dog_buffer_free(&file);
     return status;
 }

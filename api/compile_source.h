@@ -1,4 +1,5 @@
-// api/compile_source.h: the compiler as the host configures it, for tools that need more than dog.h.
+// api/compile_source.h: the compiler as the host configures it, for tools that need more than
+// dog.h.
 #ifndef DOG_API_COMPILE_SOURCE_H
 #define DOG_API_COMPILE_SOURCE_H
 

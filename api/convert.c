@@ -97,14 +97,12 @@ DogStatus dog_convert_in(DogVm *vm, const char *subject, const DogType *type, Do
                          DogSlot *slots) {
     DogStatus status = take(vm, type, value, slots);
     if (status != DOG_MISUSE) return status;
-    DogBuffer wanted = dog_host_buffer(vm);
-    dog_type_write(&wanted, type);
-    if (type->kind == DOG_TYPE_ENUM) {
-        dog_buffer_format(&wanted, " (0 to %u)", type->field_count - 1);
+    if (type->kind == DOG_TYPE_ENUM && value.kind == DOG_INT) {
+        return dog_host_fail(vm, DOG_MISUSE, "%s must be from 0 to %u for %s, not %lld", subject,
+                             type->field_count - 1, type->name, (long long)value.as.integer);
     }
-    dog_host_fail_value(vm, subject, dog_buffer_string(&wanted), value);
-    dog_buffer_free(&wanted);
-    return DOG_MISUSE;
+    DogTypeSpelling wanted;
+    return dog_host_fail_value(vm, subject, dog_type_spell(&wanted, type), value);
 }
 
 DogStatus dog_convert_in_scratch(DogVm *vm, const char *subject, const DogType *type,

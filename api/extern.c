@@ -210,8 +210,7 @@ static DogStatus wrap(DogVm *vm, void *context) {
     if (object == NULL) return DOG_THROWN;
     object->pointer = job->pointer;
     object->definition = find_definition(&vm->host->classes, job->type->name);
-    DogStatus status =
-        dog_convert_object(vm, &object->object, job->value);
+    DogStatus status = dog_convert_object(vm, &object->object, job->value);
     if (status == DOG_OK && object->definition->finalise != NULL) {
         dog_object_make_owner(&object->object);
     }

@@ -190,7 +190,8 @@ DogStatus dog_throw(DogVm *vm, const char *kind, const char *pattern, ...) {
     if (pattern == NULL) return dog_host_fail_null(vm, "pattern");
     DogBuffer message = dog_host_buffer(vm);
     Throw job = {.kind = dog_load_find_error_kind(vm, kind), .message = &message};
-    if (job.kind == NULL) return dog_host_fail(vm, DOG_NOT_FOUND, "no kind of error is named '%s'", kind);
+    if (job.kind == NULL)
+        return dog_host_fail(vm, DOG_NOT_FOUND, "no kind of error is named '%s'", kind);
 
     va_list arguments;
     va_start(arguments, pattern);

@@ -54,7 +54,8 @@ void dog_handles_drop_temporaries(DogVm *vm, const DogHandle *mark);
 
 void dog_handles_drop_scope(DogVm *vm, DogHostScope *scope);
 
-DOG_INLINE void dog_handles_open_scope(DogVm *vm, DogHostScope *scope, const DogHostRoutine *routine) {
+DOG_INLINE void dog_handles_open_scope(DogVm *vm, DogHostScope *scope,
+                                       const DogHostRoutine *routine) {
     *scope = (DogHostScope){.outer = vm->host->scope, .routine = routine};
     vm->host->scope = scope;
 }

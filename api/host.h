@@ -43,8 +43,8 @@ typedef struct DogHost {
     uint64_t max_steps;  // UINT64_MAX for no budget
     DogConfig config;    // with the defaults filled in
 
-    DogArena arena; // holds the loads, and what the maps hold
-    DogLoad *loads; // newest first
+    DogArena arena;            // holds the loads, and what the maps hold
+    DogLoad *loads;            // newest first
     DogMap functions, classes; // what the host has defined, by name
     DogMap initialisers;       // for each record type that the host has made, its fields' routines
 

@@ -169,8 +169,8 @@ DogStatus dog_load_find_type(DogVm *vm, const DogProgram *program, const char *t
     *type = known != NULL ? known->constant : find_declared(load->program, dog_text_of(text));
     if (*type == NULL) *type = find_spelled(load->program, text);
     if (*type == NULL) {
-        return dog_host_fail(vm, DOG_NOT_FOUND, "'%s' is not a pub type, nor one that %s uses", text,
-                             entry_file(load->module)->path);
+        return dog_host_fail(vm, DOG_NOT_FOUND, "'%s' is not a pub type, nor one that %s uses",
+                             text, entry_file(load->module)->path);
     }
     DogMapValue *entry = known != NULL ? NULL : dog_host_enter(vm, &load->types, dog_text_of(text));
     if (entry != NULL) entry->constant = *type;
@@ -219,9 +219,9 @@ DogStatus dog_find_field(DogVm *vm, DogProgram *program, const char *name, DogVa
     if (load == NULL) return DOG_MISUSE;
     DogText owner;
     DogText member = split_member(name, &owner);
-    const DogType *type = owner.length > 0
-                              ? find_declared(load->program, owner)
-                              : dog_program_type(load->program, entry_file(load->module)->variables);
+    const DogType *type =
+        owner.length > 0 ? find_declared(load->program, owner)
+                         : dog_program_type(load->program, entry_file(load->module)->variables);
     bool has_fields = type != NULL && type->kind != DOG_TYPE_ENUM;
     uint32_t index = has_fields ? dog_load_field_index(type, member) : DOG_NONE;
     if (index == DOG_NONE) {

@@ -101,8 +101,9 @@ static DogStatus fill_default(DogVm *vm, const DogType *record, const DogField *
     case DOG_TYPE_STRUCT: return fill_fields(vm, type, (Inputs){0}, slots, depth + 1);
     default:
         if (!dog_type_is_reference(type)) return DOG_OK;
-        return dog_host_fail(vm, DOG_MISUSE, "%s.%s has no initialiser or default, so needs an input",
-                             record->name, field->name);
+        return dog_host_fail(vm, DOG_MISUSE,
+                             "%s.%s has no initialiser or default, so needs an input", record->name,
+                             field->name);
     }
 }
 
@@ -166,7 +167,8 @@ static DogStatus make_object(DogVm *vm, const DogType *type, Inputs inputs, DogS
     DogSlot *fields = dog_record_fields(type, made);
     for (const DogField *field = type->fields; field < type->fields + type->field_count; field++) {
         if (field->is_table) continue;
-        dog_slots_copy(fields + field->offset, values + field->offset, field->type->value.slot_count);
+        dog_slots_copy(fields + field->offset, values + field->offset,
+                       field->type->value.slot_count);
     }
     return DOG_OK;
 }

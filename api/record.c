@@ -73,13 +73,14 @@ DogStatus dog_record_set(DogVm *vm, const DogHandle *record, DogValue key, DogVa
     const DogType *type = record->type;
     const DogField *field = &type->fields[index];
     if (field->is_let || field->is_table) {
-        return dog_host_fail(vm, DOG_MISUSE, "'%s' is a '%s', so it cannot be assigned", field->name,
-                             field->is_let ? "let" : "table");
+        return dog_host_fail(vm, DOG_MISUSE, "'%s' is a '%s', so it cannot be assigned",
+                             field->name, field->is_let ? "let" : "table");
     }
     DogSlot *slots = NULL;
     status = dog_convert_in_scratch(vm, field->name, field->type, value, &slots);
     if (status != DOG_OK) return status;
-    if (dog_record_is_set(type) && (record->reference.set->watched & property_of(type, index)->bit)) {
+    if (dog_record_is_set(type) &&
+        (record->reference.set->watched & property_of(type, index)->bit)) {
         DogFrame *top = vm->run->frame;
         DogFrame *event = dog_event_store(vm, top, record->reference.set, property_of(type, index),
                                           field->offset, field->type, slots);
@@ -150,9 +151,9 @@ static DogStatus add_watcher(DogVm *vm, void *context) {
         status = dog_convert_in(vm, "the key", &dog_type_string, job->key, &name);
     }
     if (status != DOG_OK) return status;
-    DogWatch *watch = index == DOG_NONE
-                          ? dog_watch_add_by_name(vm, set, name.string, job->watcher)
-                          : dog_watch_add(vm, set, property_of(job->set->type, index), job->watcher);
+    DogWatch *watch = index == DOG_NONE ? dog_watch_add_by_name(vm, set, name.string, job->watcher)
+                                        : dog_watch_add(vm, set, property_of(job->set->type, index),
+                                                        job->watcher);
     if (watch == NULL) return DOG_THROWN;
     if (job->watch != NULL) status = dog_convert_object(vm, &watch->object, job->watch);
     if (status != DOG_OK) dog_watch_cancel(vm, watch);

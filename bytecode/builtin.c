@@ -67,10 +67,11 @@ const char *dog_builtin_owner(const DogType *receiver) {
     }
 }
 
+const char *const dog_builtin_modules[] = {"math", "random", "json", "io", "os", NULL};
+
 bool dog_builtin_is_module(DogText name) {
-    static const char *const modules[] = {"math", "random", "json", "io", "os"};
-    for (size_t i = 0; i < DOG_COUNT(modules); i++) {
-        if (dog_text_equal(name, dog_text_of(modules[i]))) return true;
+    for (size_t i = 0; i < DOG_BUILTIN_MODULE_COUNT; i++) {
+        if (dog_text_equal(name, dog_text_of(dog_builtin_modules[i]))) return true;
     }
     return false;
 }

@@ -52,7 +52,10 @@ const DogBuiltin *dog_builtin_find(const char *owner, DogText name);
 // The owner of this type's built-in methods, such as "Array", or NULL.
 const char *dog_builtin_owner(const DogType *receiver);
 
-// Whether `name` is a standard module, such as "math".
+// The standard modules, such as "math", and then NULL.
+enum { DOG_BUILTIN_MODULE_COUNT = 5 };
+extern const char *const dog_builtin_modules[DOG_BUILTIN_MODULE_COUNT + 1];
+
 bool dog_builtin_is_module(DogText name);
 
 // One call's progress through a signature: the types found so far for its capital letters.

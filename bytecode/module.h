@@ -171,9 +171,10 @@ typedef struct DogImport {
 } DogImport;
 
 typedef struct DogFile {
-    const char *name; // as an import spells it: "ai.path"
-    const char *path; // from its import root: "ai/path.dog"
-    DogText source;   // empty if stripped
+    const char *name;       // as an import spells it: "ai.path"
+    const char *path;       // from its import root: "ai/path.dog"
+    const char *local_path; // for traces, and not stored: where it was opened, or else `path`
+    DogText source;         // empty if stripped
     const DogType *variables;
     uint32_t initialiser; // a fn(), or DOG_NONE
 } DogFile;

@@ -76,7 +76,7 @@ static void read_names(DogReader *reader, uint32_t count) {
 
 static void read_file(DogReader *reader, DogFile *file) {
     file->name = dog_reader_name(reader);
-    file->path = dog_reader_name(reader);
+    file->path = file->local_path = dog_reader_name(reader);
     file->source = read_text(reader);
     file->variables = dog_reader_type(reader);
     file->initialiser = dog_reader_optional(reader);

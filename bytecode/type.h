@@ -224,7 +224,15 @@ const DogField *dog_type_field_at(const DogType *record, uint32_t offset);
 // slot `*offset`, this steps to the next smaller one and rebases the offset; NULL ends the walk.
 const DogType *dog_type_inner_part(const DogType *type, uint32_t *offset);
 
-// Writes the type as source code would, cut short with "..." if it is very long.
+enum { DOG_LONGEST_TYPE_TEXT = 400 };
+
+typedef struct DogTypeSpelling {
+    char bytes[DOG_LONGEST_TYPE_TEXT + 1];
+    size_t length;
+} DogTypeSpelling;
+
+// These give the type as source code writes it, cut short with "..." if it is very long.
+const char *dog_type_spell(DogTypeSpelling *spelling, const DogType *type);
 void dog_type_write(DogBuffer *out, const DogType *type);
 const char *dog_type_text(DogArena *arena, const DogType *type);
 

@@ -4,38 +4,33 @@
 // in a fixed buffer, and the walk ends when that is full.
 #include "bytecode/type.h"
 
-enum { LONGEST_TEXT = 400 };
-
-typedef struct Spelling {
-    char bytes[LONGEST_TEXT];
-    size_t length;
-} Spelling;
-
-static void add(Spelling *out, const char *text) {
-    while (*text != '\0' && out->length < LONGEST_TEXT) out->bytes[out->length++] = *text++;
+static void add(DogTypeSpelling *out, const char *text) {
+    while (*text != '\0' && out->length < DOG_LONGEST_TYPE_TEXT)
+        out->bytes[out->length++] = *text++;
 }
 
-static void add_type(Spelling *out, const DogType *type);
+static void add_type(DogTypeSpelling *out, const DogType *type);
 
-static void add_enclosed(Spelling *out, const char *open, const DogType *type, const char *close) {
+static void add_enclosed(DogTypeSpelling *out, const char *open, const DogType *type,
+                         const char *close) {
     add(out, open);
     add_type(out, type);
     add(out, close);
 }
 
 // A function type would take a `?` or `->` that follows it for its own.
-static void add_simple_type(Spelling *out, const DogType *type) {
+static void add_simple_type(DogTypeSpelling *out, const DogType *type) {
     bool grouped = type->kind == DOG_TYPE_FUNCTION;
     add_enclosed(out, grouped ? "(" : "", type, grouped ? ")" : "");
 }
 
-static void add_list(Spelling *out, const DogType *const *types, uint32_t count) {
+static void add_list(DogTypeSpelling *out, const DogType *const *types, uint32_t count) {
     add(out, "(");
     for (uint32_t i = 0; i < count; i++) add_enclosed(out, i == 0 ? "" : ", ", types[i], "");
     add(out, ")");
 }
 
-static void add_function(Spelling *out, const DogSignature *signature) {
+static void add_function(DogTypeSpelling *out, const DogSignature *signature) {
     add(out, "fn");
     add_list(out, signature->parameters, signature->parameter_count);
     if (signature->yields) add(out, signature->yield_type == NULL ? " yields" : " yields ");
@@ -45,8 +40,8 @@ static void add_function(Spelling *out, const DogSignature *signature) {
     if (signature->result_count > 1) add_list(out, signature->results, signature->result_count);
 }
 
-static void add_type(Spelling *out, const DogType *type) {
-    if (out->length == LONGEST_TEXT) return;
+static void add_type(DogTypeSpelling *out, const DogType *type) {
+    if (out->length == DOG_LONGEST_TYPE_TEXT) return;
     switch (type->kind) {
     case DOG_TYPE_ARRAY: add_enclosed(out, "[", type->element, "]"); break;
     case DOG_TYPE_TABLE:
@@ -67,10 +62,10 @@ static void add_type(Spelling *out, const DogType *type) {
     }
 }
 
-static DogText spell(Spelling *spelling, const DogType *type) {
+const char *dog_type_spell(DogTypeSpelling *spelling, const DogType *type) {
     spelling->length = 0;
     add_type(spelling, type);
-    if (spelling->length == LONGEST_TEXT) {
+    if (spelling->length == DOG_LONGEST_TYPE_TEXT) {
         spelling->length -= strlen("...");
         // Cut between characters, not inside one.
         while (spelling->length > 0 && (spelling->bytes[spelling->length] & 0xC0) == 0x80) {
@@ -78,15 +73,16 @@ static DogText spell(Spelling *spelling, const DogType *type) {
         }
         add(spelling, "...");
     }
-    return (DogText){spelling->bytes, spelling->length};
+    spelling->bytes[spelling->length] = '\0';
+    return spelling->bytes;
 }
 
 void dog_type_write(DogBuffer *out, const DogType *type) {
-    Spelling spelling;
-    dog_buffer_add(out, spell(&spelling, type));
+    DogTypeSpelling spelling;
+    dog_buffer_add_string(out, dog_type_spell(&spelling, type));
 }
 
 const char *dog_type_text(DogArena *arena, const DogType *type) {
-    Spelling spelling;
-    return dog_arena_string(arena, spell(&spelling, type));
+    DogTypeSpelling spelling;
+    return dog_arena_string(arena, dog_text_of(dog_type_spell(&spelling, type)));
 }

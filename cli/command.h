@@ -18,10 +18,10 @@ typedef enum DogExit {
 
 struct DogCommand {
     const char *name;
-    const char *operands; // as the usage line shows them
-    const char *summary;  // one line, for the list of commands
-    const char *details;  // a paragraph for its own help
-    uint64_t options;     // a DOG_OPTION_BIT for each that it takes
+    const char *operands;  // as the usage line shows them
+    const char *summary;   // one line, for the list of commands
+    const char *details;   // a paragraph for its own help
+    uint64_t options;      // a DOG_OPTION_BIT for each that it takes
     bool passes_arguments; // what follows the first operand is the script's, options and all
     size_t least_operands, most_operands;
     int (*run)(const DogOptions *options); // returns the exit status

@@ -20,10 +20,11 @@ static void print_help(FILE *stream) {
     for (size_t i = 0; i < DOG_COUNT(commands); i++) {
         fprintf(stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     }
-    fputs("\n'dog COMMAND --help' shows a command's options, and 'dog --version' the version.\n\n"
-          "Exit status: 0 for success, 1 for an uncaught error, 2 for wrong usage or a file that\n"
-          "cannot be read or written, 3 for compile errors, 4 for a refused module, 5 for a limit.\n",
-          stream);
+    fputs(
+        "\n'dog COMMAND --help' shows a command's options, and 'dog --version' the version.\n\n"
+        "Exit status: 0 for success, 1 for an uncaught error, 2 for wrong usage or a file that\n"
+        "cannot be read or written, 3 for compile errors, 4 for a refused module, 5 for a limit.\n",
+        stream);
 }
 
 static const DogCommand *find_command(const char *name) {

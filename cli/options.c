@@ -58,7 +58,8 @@ static bool read_count(DogOptionId id, const char *text, int64_t most, int64_t *
 }
 
 // Gives 0 or 1 for the choice that `text` is, or -1 after saying that it is neither.
-static int read_choice(const char *option, const char *text, const char *first, const char *second) {
+static int read_choice(const char *option, const char *text, const char *first,
+                       const char *second) {
     if (strcmp(text, first) == 0) return 0;
     if (strcmp(text, second) == 0) return 1;
     dog_terminal_error("%s takes %s or %s, not '%s'", option, first, second, text);

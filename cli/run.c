@@ -49,9 +49,10 @@ const DogCommand dog_command_run = {
     .name = "run",
     .operands = "FILE [ARGS...]",
     .summary = "run a source file or a compiled module",
-    .details = "Runs the 'main' of FILE, which is a .dog source or a .dogc module. Options stand\n"
-               "before FILE, and the script gets what follows it from os.args(). The script may use\n"
-               "every standard module, so it can read and write your files.",
+    .details =
+        "Runs the 'main' of FILE, which is a .dog source or a .dogc module. Options stand\n"
+        "before FILE, and the script gets what follows it from os.args(). The script may use\n"
+        "every standard module, so it can read and write your files.",
     .options = DOG_COMPILER_OPTIONS | DOG_LIMIT_OPTIONS,
     .passes_arguments = true,
     .least_operands = 1,

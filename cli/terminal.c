@@ -62,4 +62,3 @@ bool dog_terminal_write_error(void *context, const char *bytes, size_t length) {
     flush_output();
     return fwrite(bytes, 1, length, stderr) == length;
 }
-

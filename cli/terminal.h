@@ -25,5 +25,4 @@ void dog_terminal_say(const char *text);
 bool dog_terminal_write(void *context, const char *bytes, size_t length);
 bool dog_terminal_write_error(void *context, const char *bytes, size_t length);
 
-
 #endif

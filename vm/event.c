@@ -139,12 +139,12 @@ DOG_INLINE DogFrame *call_handler(DogVm *vm, DogFrame *frame, bool scalar) {
 }
 
 // Gives the frame of a script's watcher, or the event's own after one written in C has run.
-DOG_INLINE DogFrame *tell_watcher(DogVm *vm, DogFrame *frame, const DogWatcher *watcher,
+DOG_INLINE DogFrame *tell_watcher(DogVm *vm, DogFrame *frame, const DogWatch *watch,
                                   DogChange change, size_t slot_count) {
-    const DogClosure *closure = watcher->closure;
+    const DogClosure *closure = watch->watcher.closure;
     if (DOG_UNLIKELY(closure == NULL)) {
         DogChange heard = change;
-        return dog_vm_charge(vm, 1) && watcher->call(vm, &heard, watcher->data) ? frame : NULL;
+        return dog_vm_charge(vm, 1) && watch->watcher.call(vm, &heard, watch) ? frame : NULL;
     }
     DogFrame *callee = push_call(vm, frame, closure->routine);
     if (callee == NULL) return NULL;
@@ -154,7 +154,7 @@ DOG_INLINE DogFrame *tell_watcher(DogVm *vm, DogFrame *frame, const DogWatcher *
     return callee;
 }
 
-static DogFrame *tell_watcher_as_any(DogVm *vm, DogFrame *frame, const DogWatcher *watcher) {
+static DogFrame *tell_watcher_as_any(DogVm *vm, DogFrame *frame, const DogWatch *watch) {
     DogEvent *event = event_of(frame);
     DogChange change = change_since(event, KNOWN, false);
     DogSlot boxed[2][2] = {0};
@@ -164,7 +164,7 @@ static DogFrame *tell_watcher_as_any(DogVm *vm, DogFrame *frame, const DogWatche
     if (dog_value_to_any(vm, event->property->type, change.old, boxed[0]) &&
         dog_value_to_any(vm, event->property->type, change.now, boxed[1])) {
         change = (DogChange){.old = boxed[0], .now = boxed[1]};
-        next = tell_watcher(vm, frame, watcher, change, DOG_COUNT(boxed[0]));
+        next = tell_watcher(vm, frame, watch, change, DOG_COUNT(boxed[0]));
     }
     dog_root_pop(vm, &root);
     return next;
@@ -178,8 +178,8 @@ DOG_INLINE DogFrame *call_watcher(DogVm *vm, DogFrame *frame, bool scalar) {
     DogEvent *event = event_of(frame);
     const DogWatch *watch = event->next_watch;
     pass_watcher(event);
-    if (DOG_UNLIKELY(watch->takes_any)) return tell_watcher_as_any(vm, frame, &watch->watcher);
-    return tell_watcher(vm, frame, &watch->watcher, change_since(event, KNOWN, scalar),
+    if (DOG_UNLIKELY(watch->takes_any)) return tell_watcher_as_any(vm, frame, watch);
+    return tell_watcher(vm, frame, watch, change_since(event, KNOWN, scalar),
                         scalar ? 1 : event->property->heard_slots);
 }
 

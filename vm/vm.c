@@ -34,6 +34,15 @@ void dog_vm_destroy(DogVm *vm) {
     dog_allocator_free(&host, vm, sizeof *vm);
 }
 
+// Lets the host extend a budget that cannot pay what is owed.
+static void ask_for_steps(DogVm *vm, uint64_t owed) {
+    while (vm->more_steps != NULL && owed > vm->steps_left) {
+        uint64_t more = vm->more_steps(vm->more_steps_context);
+        if (more == 0) return;
+        vm->steps_left += more < INT64_MAX ? more : INT64_MAX;
+    }
+}
+
 bool dog_vm_refuel(DogVm *vm) {
     if (atomic_load_explicit(&vm->stop_requested, memory_order_relaxed)) {
         atomic_store(&vm->stop_requested, false);
@@ -46,6 +55,7 @@ bool dog_vm_refuel(DogVm *vm) {
         vm->fuel = FUEL_SLICE;
         return true;
     }
+    ask_for_steps(vm, owed);
     if (owed > vm->steps_left) {
         vm->fuel = 0;
         vm->steps_left = 0;

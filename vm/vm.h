@@ -32,7 +32,9 @@ struct DogVm {
     DogSite halt_sites[DOG_TRACE_SITES];
 
     uint32_t call_depth;
-    uint64_t steps_left; // beyond `fuel`; UINT64_MAX for no budget
+    uint64_t steps_left;                   // beyond `fuel`; UINT64_MAX for no budget
+    uint64_t (*more_steps)(void *context); // NULL, or what may extend a spent budget
+    void *more_steps_context;
     atomic_bool stop_requested;
 
     struct DogParked *parked;                       // see DOG_PLAIN_LOOP

@@ -14,11 +14,12 @@ typedef struct DogChange {
 
 // A watcher written in C. It may allocate and run script code, and returns false after a throw or
 // a halt.
-typedef bool DogWatchCall(DogVm *vm, const DogChange *change, void *data);
+typedef bool DogWatchCall(DogVm *vm, const DogChange *change, const DogWatch *watch);
 
 typedef struct DogWatcher {
     DogClosure *closure; // NULL for one written in C
     DogWatchCall *call;
+    DogPropertyWatcher *host; // these two are for `call`
     void *data;
 } DogWatcher;
 
