@@ -4,15 +4,11 @@ file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS
     support/*.c bytecode/*.c vm/*.c stdlib/*.c api/*.c)
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS
     lexer/*.c parser/*.c sema/*.c codegen/*.c api/compile*.c)
-list(REMOVE_ITEM runtime_sources ${compiler_sources} "")
+list(REMOVE_ITEM runtime_sources ${compiler_sources})
 
 file(GLOB handler_sources CONFIGURE_DEPENDS vm/handlers*.c)
 set_source_files_properties(${handler_sources} PROPERTIES COMPILE_OPTIONS "${dog_handler_options}")
 
-if(NOT compiler_sources)
-    set(compiler_sources support/list.c)
-    list(REMOVE_ITEM runtime_sources ${PROJECT_SOURCE_DIR}/support/list.c)
-endif()
 add_library(dog_runtime_objects OBJECT ${runtime_sources})
 add_library(dog_compiler_objects OBJECT ${compiler_sources})
 

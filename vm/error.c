@@ -105,8 +105,8 @@ static void write_call(TraceWriter *writer, const DogSourceCall *call) {
         return;
     }
     write_repeats(writer);
-    dog_buffer_format(writer->out, "  at %s (%s:%u)\n", call->function->name, call->file->path,
-                      (unsigned)call->line);
+    dog_buffer_format(writer->out, "  at %s (%s:%u)\n", call->function->name,
+                      call->file->local_path, (unsigned)call->line);
     writer->last = *call;
 }
 
@@ -137,7 +137,7 @@ void dog_error_write_report(DogBuffer *out, const DogError *error) {
     const DogSite *sites = dog_error_sites(error, &count);
     if (count != 0) {
         DogSourceCall call = dog_site_call(sites);
-        dog_buffer_format(out, "%s:%u: ", call.file->path, (unsigned)call.line);
+        dog_buffer_format(out, "%s:%u: ", call.file->local_path, (unsigned)call.line);
     }
     dog_buffer_format(out, "%s: ", error->kind->name);
     dog_buffer_add(out, dog_string_text(error->message));
