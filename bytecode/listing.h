@@ -12,6 +12,7 @@ typedef struct DogListing {
     const DogModule *module;
     DogArena *scratch;
     DogSource **sources; // for each file, made when first needed
+    DogArena *pieces;    // emptied after each function
 } DogListing;
 
 DogListing dog_listing_new(const DogModule *module, DogArena *scratch);
@@ -35,7 +36,7 @@ typedef struct DogListedInstruction {
     const char *type;     // the middle of the name, or ""
     const char *places;   // the end of the name, or ""
     const char *operands; // "O0, R0, R1"
-    const char *meaning;  // the same by their names in the source: "sum = a, b"; or ""
+    const char *meaning;  // the same by their names in the source: "sum = a + b"; or ""
     const char *handler;  // the label that an error here goes to, or NULL
     uint32_t file;        // that holds the instruction's line, which inlining may change
     bool is_second_level;

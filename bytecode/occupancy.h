@@ -38,6 +38,11 @@ typedef struct DogOccupancy {
 void dog_occupancy_start(DogOccupancy *slots, DogArena *arena, const DogFunction *function);
 void dog_occupancy_advance(DogOccupancy *slots);
 
+// How many R slots, or O slots, there are.
+static inline uint32_t dog_occupancy_size(const DogOccupancy *slots, DogPlace place) {
+    return place == DOG_PLACE_OUTPUT ? slots->output_size : slots->function->frame_size;
+}
+
 // Where an R or O slot is in `now` and `next`.
 static inline uint32_t dog_occupancy_index(const DogOccupancy *slots, DogPlace place,
                                            uint32_t slot) {

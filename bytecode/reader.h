@@ -64,9 +64,13 @@ static inline const DogType *dog_reader_type_or_none(DogReader *reader) {
     return reader->types[dog_reader_below(reader, reader->type_count, "a type does not exist")];
 }
 
+// The type of some value, and so one that has a layout, or will have.
 static inline const DogType *dog_reader_type(DogReader *reader) {
     const DogType *type = dog_reader_type_or_none(reader);
     if (type == NULL) dog_reader_reject(reader, "a type is missing");
+    if (type->kind == DOG_TYPE_ERROR_KIND) {
+        dog_reader_reject(reader, "a kind of error stands as the type of a value");
+    }
     return type;
 }
 

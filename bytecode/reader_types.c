@@ -91,9 +91,6 @@ static const DogType *read_type(TypeReader *self) {
 
 static void read_field(DogReader *reader, DogField *field) {
     field->type = dog_reader_type(reader);
-    if (field->type->kind == DOG_TYPE_ERROR_KIND) {
-        dog_reader_reject(reader, "a field's type is a kind of error");
-    }
     uint32_t flags = dog_reader_below(reader, DOG_FIELD_FLAG_PUB * 2, "a field has unknown flags");
     field->is_table = flags & DOG_FIELD_FLAG_TABLE;
     field->is_let = flags & DOG_FIELD_FLAG_LET;

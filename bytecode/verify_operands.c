@@ -46,8 +46,7 @@ static bool may_have_place(const DogInstruction *instruction, uint32_t position,
 
 static void require_slots(DogVerifier *verifier, uint32_t position, const DogType *type) {
     DogOperand operand = verifier->instruction->operands[position];
-    uint32_t size = operand.place == DOG_PLACE_OUTPUT ? verifier->slots.output_size
-                                                      : verifier->function->frame_size;
+    uint32_t size = dog_occupancy_size(&verifier->slots, operand.place);
     if ((uint64_t)operand.index + type->value.slot_count > size) {
         refuse_operand(verifier, position, "is past the last slot");
     }

@@ -37,6 +37,7 @@ static void verify_frame(DogVerifier *verifier) {
         function->frame_size) {
         dog_refuse(inspection, "its parameters do not fit its frame");
     }
+    verifier->slots.function = function;
     verifier->slots.output_size =
         (uint32_t)dog_type_count_slots(signature->results, signature->result_count);
     dog_inspection_spend(inspection, function->frame_size + verifier->slots.output_size);
@@ -130,7 +131,7 @@ static bool has_ordered_ranges(const DogFunction *function, const DogVariable *v
 
 static bool may_have_type(const DogFunction *function, const DogVariable *variable) {
     const DogType *type = variable->type;
-    if (type->kind != DOG_TYPE_VARIABLES) return type->kind != DOG_TYPE_ERROR_KIND;
+    if (type->kind != DOG_TYPE_VARIABLES) return true;
     return function->kind == DOG_FUNCTION_HANDLER && variable->place == DOG_PLACE_REGISTER &&
            variable->slot == 0 && function->type->signature.parameters[0] == type;
 }
@@ -139,15 +140,17 @@ static bool may_have_type(const DogFunction *function, const DogVariable *variab
 // unit.
 static const char *variable_fault(const DogVerifier *verifier, const DogVariable *variable) {
     const DogFunction *function = verifier->function;
-    if (!may_have_type(function, variable)) return "has a type that no value has";
+    if (!may_have_type(function, variable)) return "is not the first parameter of a handler";
     if (!has_ordered_ranges(function, variable)) {
         return "has ranges that are empty, touching, out of order or past the end";
     }
     if (variable->inlined != DOG_NONE && variable->inlined >= function->inlined_count) {
         return "comes from an inlined call that does not exist";
     }
-    if (variable->range_count == 0) return NULL;
     uint32_t size = variable->type->value.slot_count;
+    if (variable->slot + size > dog_occupancy_size(&verifier->slots, variable->place)) {
+        return "is past the last slot";
+    }
     dog_inspection_spend(verifier->inspection, (uint64_t)variable->range_count * size);
     for (uint32_t i = 0; i < variable->range_count; i++) {
         uint32_t start = variable->ranges[i].start;
