@@ -133,12 +133,13 @@ DOG_INLINE DogFault dog_to_int128_double(double a, DogInt128 *result) {
 
 // One step of a range: returns whether there is a `next` value. It never overflows.
 DOG_INLINE bool dog_loop_before_int(int64_t value, int64_t limit, int64_t step, int64_t *next) {
-    return !__builtin_add_overflow(value, step, next) && (step > 0 ? *next < limit : *next > limit);
+    if (DOG_UNLIKELY(__builtin_add_overflow(value, step, next))) return false;
+    return DOG_LIKELY(step > 0 ? *next < limit : *next > limit);
 }
 
 DOG_INLINE bool dog_loop_through_int(int64_t value, int64_t limit, int64_t step, int64_t *next) {
-    return !__builtin_add_overflow(value, step, next) &&
-           (step > 0 ? *next <= limit : *next >= limit);
+    if (DOG_UNLIKELY(__builtin_add_overflow(value, step, next))) return false;
+    return DOG_LIKELY(step > 0 ? *next <= limit : *next >= limit);
 }
 
 #endif

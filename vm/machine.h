@@ -86,33 +86,25 @@ DogHandler dog_slow_fail, dog_slow_fault, dog_slow_check, dog_slow_index, dog_sl
     dog_slow_call_method, dog_slow_resume, dog_slow_close;
 #pragma GCC visibility pop
 
-// Whatever a register happens to hold, so that the compiler need not keep or make a value.
-DOG_INLINE DogSlot dog_machine_anything(void) {
-    int64_t anything;
-    __asm__ volatile("" : "=r"(anything));
-    return (DogSlot){.integer = anything};
-}
-
 // Says that the accumulators are lost, so that they are not saved around a call.
 DOG_INLINE void dog_machine_forget(DogMachine *m) {
-    m->word = dog_machine_anything();
+    m->word.bits = 0;
     m->real = m->previous = 0;
 }
 
 DOG_INLINE DogHandler *dog_machine_dispatch(DogMachine *m) {
-    DogHandler *handler = (DogHandler *)m->step->handler;
+    // Hides where `step` came from, or GCC would keep the old value in a second register.
+    const DogStep *step = m->step;
+    __asm__("" : "+r"(step));
+    m->step = step;
+    DogHandler *handler = (DogHandler *)step->handler;
     if (handler == NULL) __builtin_unreachable();
-    m->detail = dog_machine_anything();
     return handler;
 }
 
 // Dispatches, after counting a step toward the budget and the next look at the stop request.
 DOG_INLINE DogHandler *dog_machine_count(DogMachine *m) {
-    if (DOG_UNLIKELY(--m->fuel < 0)) {
-        m->detail = dog_machine_anything();
-        return dog_slow_refuel;
-    }
-    return dog_machine_dispatch(m);
+    return DOG_UNLIKELY(--m->fuel < 0) ? dog_slow_refuel : dog_machine_dispatch(m);
 }
 
 DOG_INLINE DogHandler *dog_machine_jump(DogMachine *m, DogMode direction, int32_t bytes) {

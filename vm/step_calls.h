@@ -19,6 +19,7 @@ DOG_INLINE bool dog_prepare_call(DogMachine *m, DogModes modes, const DogCode *c
     DogFrame *callee = dog_next_frame(m);
     const void *base = modes.result == DOG_MODE_o ? (void *)m->frame->outputs : (void *)m->frame;
     uint64_t budget = m->frame->budget - (uint64_t)m->step->b - DOG_BUDGET_CALL;
+    m->word.bits = 0; // which frees its register
     callee->outputs = dog_slot_at(base, m->step->a);
     callee->budget = budget;
     return DOG_LIKELY(((budget - code->need) & DOG_BUDGET_SIGNS) == 0);
