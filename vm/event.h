@@ -25,10 +25,6 @@ enum {
 DogFrame *dog_event_store(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
                           uint32_t offset, const DogType *part, const DogSlot *value);
 
-// The same but quicker, for a property that `is_scalar`.
-DogFrame *dog_event_store_scalar(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
-                                 DogSlot value);
-
 // For a table that belongs to a set: table[key] = value.
 DogFrame *dog_event_set_key(DogVm *vm, DogFrame *top, DogTable *table, const DogSlot *key,
                             const DogSlot *value);
@@ -50,6 +46,10 @@ bool dog_event_clear(DogVm *vm, DogTable *table);
 
 // Runs what a store on `top` returned to its end. Returns false after a throw or a halt.
 bool dog_event_finish(DogVm *vm, DogFrame *top, DogFrame *frame);
+
+// Goes on with an event whose frame is the top one. Returns the frame of the next handler or
+// watcher, the event's caller once it has ended, or NULL after a throw or a halt.
+DogFrame *dog_event_advance(DogVm *vm, DogFrame *frame);
 
 // Gives the property its event code, if it has none. Needs the arena's protection.
 void dog_event_prepare(DogVm *vm, DogProperty *property);

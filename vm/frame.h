@@ -68,23 +68,33 @@ static inline const DogCode *dog_routine_code(DogVm *vm, DogRoutine *routine) {
 // Gives `frame->budget` and returns the frame, in a later chunk; or throws, or halts, and gives NULL.
 DogFrame *dog_frame_take_far(DogVm *vm, DogFrame *top, const DogCode *code);
 
+DOG_INLINE DogFrame *dog_frame_link(DogFrame *frame, DogFrame *top, const DogCode *code) {
+    frame->caller = top;
+    frame->step = code->steps - 1;
+    frame->code = code;
+    return frame;
+}
+
+// Takes a frame with no outputs, `used` bytes above `top`, if its chunk has room. Makes no call.
+DOG_INLINE DogFrame *dog_frame_try_push(DogFrame *top, size_t used, const DogCode *code) {
+    uint64_t budget = top->budget - used - DOG_BUDGET_CALL;
+    if (DOG_UNLIKELY((budget - code->need) & DOG_BUDGET_SIGNS)) return NULL;
+    DogFrame *frame = (DogFrame *)((char *)top + used);
+    frame->budget = budget;
+    return dog_frame_link(frame, top, code);
+}
+
 // Takes a frame above `top`, the top frame of the running stack, clear of all that `top` uses. The
 // caller writes the inputs and lets the runner go on with it; until then the collector does not see
 // it. This may collect. Returns NULL after a throw or a halt.
 static inline DogFrame *dog_frame_push(DogVm *vm, DogFrame *top, const DogCode *code,
                                        DogSlot *outputs) {
-    uint32_t used = top->code->need;
-    uint64_t budget = top->budget - used - DOG_BUDGET_CALL;
-    DogFrame *frame = (DogFrame *)((char *)top + used);
-    if (DOG_UNLIKELY((budget - code->need) & DOG_BUDGET_SIGNS)) {
+    DogFrame *frame = dog_frame_try_push(top, top->code->need, code);
+    if (DOG_UNLIKELY(frame == NULL)) {
         frame = dog_frame_take_far(vm, top, code);
         if (frame == NULL) return NULL;
-    } else {
-        frame->budget = budget;
+        dog_frame_link(frame, top, code);
     }
-    frame->caller = top;
-    frame->step = code->steps - 1;
-    frame->code = code;
     frame->outputs = outputs;
     return frame;
 }

@@ -108,8 +108,8 @@ SLOW_HANDLER(store_many) {
     return next_step(m);
 }
 
-OUT_OF_LINE DogFrame *store_reference(DogVm *vm, DogFrame *top, DogSet *set,
-                                      const DogProperty *property, DogSlot value) {
+OUT_OF_LINE DogFrame *store_word(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
+                                 DogSlot value) {
     DogRoot root;
     dog_root_push(vm, &root, &property->type->value, &value, 1);
     DogFrame *next =
@@ -118,16 +118,33 @@ OUT_OF_LINE DogFrame *store_reference(DogVm *vm, DogFrame *top, DogSet *set,
     return next;
 }
 
-// `detail` is the set, and `word` the value for the whole of its property `c`.
-SLOW_HANDLER(property) {
-    DogSet *set = m->detail.set;
-    const DogProperty *property =
-        &dog_vm_type(dog_object_type(&set->object))->properties[m->step->c];
+DOG_INLINE const DogProperty *stored_property(const DogMachine *m) {
+    return &dog_vm_type(dog_object_type(m->detail.object))->properties[m->step->c];
+}
+
+// In both, `detail` is the set, and `word` the value for the whole of its property `c`.
+SLOW_HANDLER(store_property) {
     dog_machine_save(m);
     return dog_machine_go_on(
-        m, property->is_scalar ? dog_event_store_scalar(m->vm, m->frame, set, property, m->word)
-                               : store_reference(m->vm, m->frame, set, property, m->word));
+        m, store_word(m->vm, m->frame, m->detail.set, stored_property(m), m->word));
 }
+
+SLOW_HANDLER(property) {
+    const DogProperty *property = stored_property(m);
+    if (DOG_UNLIKELY(!property->is_scalar)) return dog_slow_store_property;
+    DogSlot *place = m->detail.set->fields + property->offset;
+    if (DOG_UNLIKELY(!dog_event_scalar_changes(property, *place, m->word))) return next_step(m);
+    m->frame->step = m->step;
+    DogFrame *frame = dog_event_open(m->vm, m->frame, m->detail.set, property, NULL, true);
+    if (DOG_UNLIKELY(frame == NULL)) return dog_slow_store_property;
+    *place = m->word;
+    if (DOG_UNLIKELY(frame == m->frame)) return next_step(m);
+    *dog_event_value(dog_event_of(frame), DOG_MOMENT_NOW, true) = m->word;
+    m->frame = frame;
+    return dog_do_advance_scalar_nnn(m);
+}
+
+SLOW_HANDLER(advance) { return dog_do_advance_event_nnn(m); }
 
 SLOW_HANDLER(new_object) {
     dog_machine_save(m);

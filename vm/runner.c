@@ -116,11 +116,11 @@ DogStatus dog_runner_call(DogVm *vm, DogRoutine *routine, const DogSlot *inputs,
     return dog_runner_enter(vm, run_call, &call);
 }
 
-const DogCode *dog_runner_event_code(DogVm *vm, uint32_t slot_count, DogEventAdvance *advance) {
+const DogCode *dog_runner_event_code(DogVm *vm, uint32_t slot_count, bool is_scalar) {
     DogCode *code = dog_arena_take(&vm->arena, 1, sizeof(DogCode) + sizeof(DogStep));
     code->size = code->need = (uint32_t)(sizeof(DogFrame) + slot_count * sizeof(DogSlot));
     code->kind = DOG_CODE_EVENT;
-    code->steps[0].handler = dog_step_handler(DOG_STEP_advance_event_nnn);
-    code->steps[0].k.address = (const void *)advance;
+    code->steps[0].handler =
+        dog_step_handler(is_scalar ? DOG_STEP_advance_scalar_nnn : DOG_STEP_advance_event_nnn);
     return code;
 }

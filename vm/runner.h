@@ -42,9 +42,7 @@ void dog_callback_close(DogVm *vm, DogCallback *callback);
 bool dog_runner_finish(DogVm *vm, DogFrame *top, DogFrame *frame);
 
 // The code of an event frame with room for `slot_count` slots: each time the frame goes on, the
-// runner calls `advance`, and goes on with the frame that it returns (NULL after a throw or halt).
-// `vm->run->frame` is the event's meanwhile. Allocates from the VM's arena, so needs protection.
-typedef DogFrame *DogEventAdvance(DogVm *vm, DogFrame *event);
-const DogCode *dog_runner_event_code(DogVm *vm, uint32_t slot_count, DogEventAdvance *advance);
+// runner advances its event. Allocates from the VM's arena, so needs protection.
+const DogCode *dog_runner_event_code(DogVm *vm, uint32_t slot_count, bool is_scalar);
 
 #endif

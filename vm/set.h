@@ -22,7 +22,7 @@ typedef struct DogProperty {
     uint64_t bit; // in `watched`
     uint32_t index, offset;
     uint32_t handler_count;
-    bool is_scalar; // one slot that is no reference: see dog_event_store_scalar
+    bool is_scalar; // one slot that is no reference, so its events are quicker
     bool is_double;
     bool is_table; // its events are for keys
     bool is_named; // it stands for the run-time properties

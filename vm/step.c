@@ -56,6 +56,7 @@ bool dog_step_ends_sequence(DogStepKind kind) {
     case DOG_FAMILY_resume:
     case DOG_FAMILY_yield:
     case DOG_FAMILY_leave_unit:
+    case DOG_FAMILY_advance_scalar:
     case DOG_FAMILY_advance_event: return true;
     default: return false;
     }

@@ -6,6 +6,7 @@
 #ifndef DOG_VM_STEP_CALLS_H
 #define DOG_VM_STEP_CALLS_H
 
+#include "vm/event_state.h"
 #include "vm/machine.h"
 #include "vm/runner.h"
 #include "vm/switch.h"
@@ -187,12 +188,19 @@ DOG_WORK(restore_context) {
     return NULL;
 }
 
-// The frame's own `step` stays before this one, so every return to the frame comes here.
+// An event frame's own `step` stays before one of these two, so every return to it comes here.
 DOG_WORK(advance_event) {
-    DogEventAdvance *advance = (DogEventAdvance *)m->step->k.address;
     m->vm->run->frame = m->frame;
     m->vm->fuel = m->fuel;
-    return dog_machine_go_on(m, advance(m->vm, m->frame));
+    return dog_machine_go_on(m, dog_event_advance(m->vm, m->frame));
+}
+
+DOG_WORK(advance_scalar) {
+    dog_machine_forget(m);
+    DogFrame *next = dog_event_step(m->vm, m->frame, true);
+    if (DOG_UNLIKELY(next == NULL)) return dog_slow_advance;
+    dog_machine_enter_frame(m, next);
+    return dog_machine_count(m);
 }
 
 #endif
