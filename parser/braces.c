@@ -27,6 +27,12 @@ bool dog_braces_left_open(DogParser *parser) {
            census(parser)->file_is_indented;
 }
 
+bool dog_braces_closed_early(DogParser *parser) {
+    bool looks_inside =
+        parser->token.indentation != 0 || parser->token.kind == DOG_TOKEN_RIGHT_BRACE;
+    return parser->depth == 0 && looks_inside && census(parser)->unclosed < 0;
+}
+
 static bool is_surplus(DogParser *parser, const DogOpening *brace) {
     return parser->token.kind == DOG_TOKEN_RIGHT_BRACE &&
            parser->token.indentation > brace->indentation && census(parser)->unclosed < 0;

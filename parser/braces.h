@@ -11,6 +11,9 @@
 // Whether the innermost scope should have ended before the next token.
 bool dog_braces_left_open(DogParser *parser);
 
+// Whether the next token is outside any scope only because a `}` too many ended its function.
+bool dog_braces_closed_early(DogParser *parser);
+
 // Reports and mends a wrong brace at the start of a line. Returns false if there is none.
 bool dog_braces_repair(DogParser *parser, const DogProbe *here);
 

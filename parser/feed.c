@@ -65,6 +65,14 @@ static bool begin_line(DogParser *parser, const DogProbe *here) {
     return dog_braces_repair(parser, here);
 }
 
+// Deals with a token that does not fit. Returns false if its statement has to be skipped.
+static bool mend(DogParser *parser, const DogProbe *here) {
+    if (dog_parser_has_too_many_errors(parser)) return false;
+    // One error is enough for all the statements that a stray `}` has cut off from their function.
+    if (parser->quiet_before != 0 && dog_braces_closed_early(parser)) return false;
+    return !dog_slips_report(parser, here) && dog_repair_misfit(parser, here);
+}
+
 bool dog_feed_next(DogParser *parser, const DogProbe *here, DogToken *token) {
     while (parser->insertions.count == 0) {
         bool starts_line = parser->token.line_breaks != 0 || parser->token.kind == DOG_TOKEN_END;
@@ -74,8 +82,7 @@ bool dog_feed_next(DogParser *parser, const DogProbe *here, DogToken *token) {
             take_token(parser);
             return true;
         }
-        if (dog_parser_has_too_many_errors(parser) || dog_slips_report(parser, here) ||
-            !dog_repair_misfit(parser, here)) {
+        if (!mend(parser, here)) {
             *token = parser->token;
             return false;
         }
