@@ -223,9 +223,8 @@ static void report_insertion(DogParser *parser, const DogProbe *here, DogTokenKi
 // Reports a word once, though each use of the variable that it names is as wrong.
 static void report_reserved_word(DogParser *parser) {
     DogToken word = parser->token;
-    uint64_t bit = UINT64_C(1) << (word.kind - DOG_TOKEN_ARCHIVED);
-    if ((parser->misused_words & bit) != 0) return;
-    parser->misused_words |= bit;
+    if (parser->misused_words[word.kind]) return;
+    parser->misused_words[word.kind] = true;
     dog_parser_misfit(parser, word.span, "%s is a reserved word and cannot be a name",
                       dog_token_description(word.kind));
 }

@@ -51,7 +51,7 @@ typedef struct DogParser {
 
     uint32_t errors_before; // in other files
     uint32_t quiet_before;  // a misfit before this offset only follows from an earlier error
-    uint64_t misused_words; // a bit for each reserved word that has been reported as a name
+    bool misused_words[DOG_TOKEN_YIELDS + 1]; // reserved words already reported as names
     DogBraceCensus braces;
 } DogParser;
 
