@@ -138,6 +138,5 @@ DogString *dog_string_concat(DogVm *vm, DogString *left, DogString *right) {
 }
 
 int dog_string_compare(const DogString *a, const DogString *b) {
-    int order = memcmp(a->bytes, b->bytes, a->length < b->length ? a->length : b->length);
-    return order != 0 ? order : (a->length > b->length) - (a->length < b->length);
+    return dog_text_compare(dog_string_text(a), dog_string_text(b));
 }
