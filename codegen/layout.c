@@ -1,6 +1,21 @@
 // codegen/layout.c: orders the blocks, and decides which of them end in a jump.
 #include "codegen/layout.h"
 
+// A variable that lives in cold code gets a range there, and the verifier looks at all such ranges
+// for each edge that leads there. So that this stays linear, a function with many of both keeps its
+// blocks in order.
+static void limit_cold_blocks(const DogIrFunction *function) {
+    enum { ALWAYS_MOVED = 32, MOST_PAIRS = 1 << 16 };
+    uint64_t count = 0;
+    for (const DogIrBlock *block = function->entry; block != NULL; block = block->later) {
+        count += block->is_cold;
+    }
+    if (count <= ALWAYS_MOVED || count * function->variables.count <= MOST_PAIRS) return;
+    for (DogIrBlock *block = function->entry; block != NULL; block = block->later) {
+        block->is_cold = false;
+    }
+}
+
 static void turn_test_toward(DogIrBlock *block, DogIrBlock *following) {
     DogIrInstruction *test = block->last;
     if (test == NULL || (test->op != DOG_OP_JUMP_IF && test->op != DOG_OP_JUMP_UNLESS)) return;
@@ -59,6 +74,7 @@ DogCodeLayout dog_layout(DogIrFunction *function, DogArena *scratch) {
     for (DogIrBlock *block = function->entry; block != NULL; block = block->later) {
         layout.blocks[block->number].block = block;
     }
+    limit_cold_blocks(function);
     decide_jumps(&layout);
     count_positions(&layout);
     layout.hot_before = DOG_NEW_ARRAY(scratch, uint32_t, (size_t)layout.instruction_count + 1);

@@ -9,7 +9,8 @@
 
 #include "codegen/flow.h"
 
-enum { MOST_BLOCKS_TO_WALK = 256 };
+// A function is large if its blocks times its variables are more than this.
+enum { MOST_STEPS_TO_WALK = 1 << 17 };
 
 // A read, at an even moment, or a write, at an odd one.
 typedef struct Mention {
@@ -242,7 +243,8 @@ static void find_own_life(Analysis *analysis, Mentions mentions) {
         add_block(analysis, block, (Visit){0}, mentions);
         return;
     }
-    bool is_large = analysis->layout->block_count > MOST_BLOCKS_TO_WALK;
+    bool is_large = (uint64_t)analysis->layout->block_count * analysis->function->variables.count >
+                    MOST_STEPS_TO_WALK;
     analysis->region = is_large ? find_region(analysis, mentions) : (DogFlowRegion){0, 0};
     walk(analysis, mentions);
     add_walked_blocks(analysis, mentions);

@@ -159,6 +159,42 @@ static void fold_block(Selector *selector, DogIrBlock *block) {
     }
 }
 
+// ---- First values ----
+
+// Whether the instruction writes all of the variable, and does not read it.
+static bool overwrites(const DogIrFunction *function, const DogIrInstruction *instruction,
+                       uint32_t variable) {
+    bool is_written = false;
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        DogIrOperand operand = instruction->operands[i];
+        if (!dog_ir_names_variable(operand) || operand.index != variable) continue;
+        if (i >= instruction->result_count || !dog_ir_is_whole(function, operand)) return false;
+        is_written = true;
+    }
+    return is_written;
+}
+
+// A named output starts with its default, which is not needed if the first block then replaces it.
+static void drop_unread_defaults(Selector *selector) {
+    DogIrFunction *function = selector->function;
+    DogIrBlock *block = function->entry;
+    if (block->handler != NULL) return;
+    for (DogIrInstruction *move = block->first; move != NULL; move = move->next) {
+        if (move->op != DOG_OP_MOVE || move->operands[1].place != DOG_IR_CONSTANT) continue;
+        uint32_t output = move->operands[0].index;
+        if (move->operands[0].place != DOG_IR_VARIABLE || !dog_ir_is_output(function, output) ||
+            function->variables.items[output].is_shared) {
+            continue;
+        }
+        const DogIrInstruction *at = move->next;
+        for (int distance = 0; at != NULL && distance < SEARCH_WINDOW; distance++) {
+            if (mentions(at, at->operand_count, output)) break;
+            at = at->next;
+        }
+        if (at != NULL && overwrites(function, at, output)) dog_ir_remove(block, move);
+    }
+}
+
 // ---- Joins ----
 
 // Returns the move that opens the block after this one, if it takes what this one wrote last.
@@ -291,6 +327,7 @@ void dog_select(DogIrProgram *program, DogIrFunction *function, DogArena *scratc
     for (DogIrBlock *block = function->entry; block != NULL; block = block->later) {
         fold_block(&selector, block);
     }
+    drop_unread_defaults(&selector);
     if (function->block_count > 1) {
         fold_joins(&selector);
         selector.uses = dog_ir_count_uses(function, scratch);
