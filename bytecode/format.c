@@ -3,11 +3,9 @@
 
 _Static_assert((int)DOG_OP_COUNT <= (int)DOG_OPCODE_ROWS, "opcodes have room for every row");
 
-enum { MOST_MIXES = 16 };
-
 // The mixes that are first-level, a letter for each operand but a label; `f` is the T of a file's
 // variable. Modules store these positions: add at the end of a row.
-static const char mixes[DOG_FORMS_LIST + 1][MOST_MIXES][DOG_MIX_OPERANDS] = {
+static const char mixes[DOG_FORMS_LIST + 1][DOG_MOST_MIXES][DOG_MIX_OPERANDS] = {
     [DOG_FORMS_MOVE] = {"rr", "rk", "or", "ok", "ro", "ra", "ar", "ak", "aa", "rt", "tr", "tk",
                         "rf", "fr"},
     [DOG_FORMS_ARITHMETIC] = {"rrr", "orr", "aaa", "rrk", "aar", "ork", "aak", "rkr"},
@@ -45,7 +43,7 @@ static bool vary_registers(uint32_t number, DogMix *mix) {
 
 bool dog_format_mix(DogOp op, uint32_t number, DogMix *mix) {
     const DogOperation *row = &dog_operations[op];
-    if (number >= MOST_MIXES) return false;
+    if (number >= DOG_MOST_MIXES) return false;
     const char *places = mixes[row->forms][number];
     if (places[0] == '\0' && row->forms != DOG_FORMS_REGISTERS) return false;
     uint32_t count = 0;
@@ -74,7 +72,7 @@ static bool has_mix(const DogInstruction *instruction, const DogMix *mix) {
 uint32_t dog_format_opcode(const DogInstruction *instruction) {
     DogOp op = instruction->op;
     if (dog_operations[op].forms == DOG_FORMS_LIST) return 1 + op;
-    for (uint32_t number = 0; number < MOST_MIXES; number++) {
+    for (uint32_t number = 0; number < DOG_MOST_MIXES; number++) {
         DogMix mix;
         if (dog_format_mix(op, number, &mix) && has_mix(instruction, &mix)) {
             return 1 + number * DOG_OPCODE_ROWS + op;

@@ -25,7 +25,7 @@ enum { DOG_PLACE_BITS = 3 };
 enum { DOG_OPCODE_SECOND_LEVEL = 0, DOG_OPCODE_ROWS = 512 };
 
 // The places of a first-level instruction's operands.
-enum { DOG_MIX_OPERANDS = 4 };
+enum { DOG_MIX_OPERANDS = 4, DOG_MOST_MIXES = 16 };
 typedef struct DogMix {
     uint32_t result_count, operand_count;
     DogPlace places[DOG_MIX_OPERANDS];

@@ -109,7 +109,7 @@ static void verify_outputs(DogVerifier *verifier) {
         const DogVariable *holder = dog_occupancy_holder(&verifier->slots, DOG_PLACE_OUTPUT, slot);
         if (holder == NULL || !dog_verify_has_part(verifier->inspection, holder->type,
                                                    slot - holder->slot, type, false)) {
-            dog_refuse(verifier->inspection, "output O%u does not hold a %s", slot,
+            dog_refuse(verifier->inspection, "output O%u does not hold a value of type %s", slot,
                        dog_inspection_spell(verifier->inspection, type));
         }
         slot += type->value.slot_count;
