@@ -32,7 +32,7 @@ static int execute(const DogScript *script) {
     if (status == DOG_OK) status = dog_run_main(script->vm, program, &result);
     sigaction(SIGINT, &previous, NULL);
 
-    // A read or write that Ctrl-C cut short throws, and its trace says where the script was.
+    // A write that Ctrl-C cut short throws, and its trace says where the script was.
     if (was_interrupted && status == DOG_THROWN) status = DOG_STOPPED;
     return status == DOG_OK ? (int)(result & UINT8_MAX) : dog_script_conclude(script, status);
 }

@@ -27,3 +27,19 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 300)
 endforeach()
+
+find_package(Threads REQUIRED)
+target_link_libraries(api_threads_test PRIVATE Threads::Threads)
+
+# Few machines have a decimal-comma locale ready, so one is compiled into the build tree.
+add_test(NAME comma_locale
+    COMMAND localedef -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)
+set_tests_properties(comma_locale PROPERTIES FIXTURES_SETUP comma_locale)
+set_tests_properties(api_locale_test PROPERTIES
+    FIXTURES_REQUIRED comma_locale ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/embed embed)
+
+if(DOG_BUILD_COMMAND)
+    include(Scripts.cmake)
+endif()

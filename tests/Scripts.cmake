@@ -1,0 +1,48 @@
+# The tests that drive the dog command from outside.
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+    message(STATUS "Most tests are left out: they need Python 3.10. scripts/test installs it.")
+    return()
+endif()
+
+set(link_flags "")
+if(DOG_SANITIZE)
+    set(link_flags -fsanitize=${DOG_SANITIZE})
+endif()
+set(test_environment
+    DOG=$<TARGET_FILE:dog> DOG_BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER}
+    DOG_LINK_FLAGS=${link_flags} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
+
+# Runs a Python script of this folder, with the remaining arguments.
+function(dog_add_script_test name label script)
+    add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+    set_tests_properties(${name} PROPERTIES
+        LABELS ${label} TIMEOUT 900 ENVIRONMENT "${test_environment}")
+endfunction()
+
+# Runs the conformance cases and the examples in one way.
+function(dog_add_conformance way)
+    dog_add_script_test(conformance_${way} conformance conformance/run ${ARGN} $<TARGET_FILE:dog>)
+    dog_add_script_test(examples_${way} examples examples_test.py ${ARGN})
+endfunction()
+
+dog_add_conformance(default)
+dog_add_conformance(unoptimised --flags=-O0)
+dog_add_conformance(compiled --compiled)
+dog_add_conformance(full_stress --flags=--gc-stress=full)
+dog_add_conformance(incremental_stress --flags=--gc-stress=incremental)
+
+dog_add_script_test(benchmarks examples benchmarks_test.py)
+dog_add_script_test(docs docs docs_test.py)
+
+file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*_test.py)
+foreach(script IN LISTS command_tests)
+    cmake_path(GET script STEM name)
+    dog_add_script_test(cli_${name} cli ${script})
+endforeach()
+
+# A host built in the ordinary way could not link with a sanitised library.
+if(DOG_INSTALL AND NOT DOG_SANITIZE)
+    dog_add_script_test(packaging packaging packaging/packaging_test.py)
+    set_tests_properties(packaging PROPERTIES COST 100)
+endif()

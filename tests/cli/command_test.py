@@ -1,0 +1,233 @@
+"""The dog command as a user meets it: usage, exit statuses, files and streams."""
+
+import os
+import pty
+import signal
+import subprocess
+import unittest
+
+from harness import DOG, ROOT, Case, Result, run
+
+HELLO = 'fn main() { print("woof"); }\n'
+BROKEN = "fn main() { let x: int = true; }\n"
+
+
+class Usage(Case):
+    def test_version(self) -> None:
+        self.assertRegex(self.succeeds(self.dog("--version")), r"^dog \d+\.\d+\.\d+\n$")
+
+    def test_each_command_has_help(self) -> None:
+        for command in "run", "build", "check", "list":
+            self.assertIn(f"  {command} ", self.succeeds(self.dog("--help")))
+            self.assertIn(f"Usage: dog {command} ", self.succeeds(self.dog(command, "--help")))
+            self.assertEqual(self.dog("help", command).stdout, self.dog(command, "-h").stdout)
+
+    def test_wrong_usage_is_named(self) -> None:
+        self.write("a.dog", HELLO)
+        for words, message in [
+            ("biuld a.dog", "did you mean 'build'"),
+            ("run", "needs FILE"),
+            ("run --fast a.dog", "no option '--fast'"),
+            ("run -x a.dog", "no option '-x'"),
+            ("run --strip a.dog", "no option '--strip'"),
+            ("run -O9 a.dog", "-O takes 0 or 1"),
+            ("run --max-steps 0 a.dog", "whole number"),
+            ("run --max-memory 1.5 a.dog", "whole number"),
+            ("run --max-memory 99999999999999999 a.dog", "whole number"),
+            ("build a.dog -o", "'-o' needs a value"),
+            ("list a.dog a.dog", "one too many"),
+        ]:
+            with self.subTest(words):
+                self.fails(self.dog(*words.split()), 2, message)
+
+    def test_words_after_the_file_are_the_scripts(self) -> None:
+        self.write("a.dog", "import os; fn main() { print(os.args()); }")
+        for start in ["run"], [], ["-O0"]:
+            self.assertEqual(self.succeeds(self.dog(*start, "a.dog", "--help", "b c")), '["--help", "b c"]\n')
+
+    def test_bash_completes_commands_and_options(self) -> None:
+        def complete(*words: str) -> str:
+            script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _dog "$1" "${!#}";'
+                      'echo "${COMPREPLY[@]}"')
+            return self.succeeds(run("bash", "-c", script, ROOT / "cli/completions/dog.bash", DOG, *words))
+
+        self.assertEqual(complete("bu"), "build\n")
+        self.assertEqual(complete("run", "--max"), "--max-steps --max-memory\n")
+
+
+class Statuses(Case):
+    def script(self, source: str, *options: str) -> Result:
+        self.write("game/a.dog", source)
+        return self.dog("run", *options, "game/a.dog")
+
+    def test_main_and_exit_set_the_status(self) -> None:
+        self.assertEqual(self.script("fn main() -> int { return 263; }").returncode, 7)
+        self.assertEqual(self.script("fn main() -> int { return -1; }").returncode, 255)
+        result = self.script('import os; fn main() { write("bye"); os.exit(9); }')
+        self.assertEqual((result.returncode, result.stdout, result.stderr), (9, "bye", ""))
+
+    def test_an_uncaught_error_has_a_trace(self) -> None:
+        result = self.script('fn f() {\nthrow Failure("no"); }\nfn main() { f(); }')
+        self.fails(result, 1, r"^game/a.dog:2: Failure: no\n  at f \(game/a.dog:2\)\n  at main \(game/a.dog:3\)\n$")
+
+    def test_compile_errors(self) -> None:
+        self.fails(self.script(BROKEN), 3, r"^game/a.dog:1:\d+: error: ")
+        self.fails(self.script("fn other() {}"), 3, "main")
+
+    def test_an_extern_is_refused_but_can_be_listed(self) -> None:
+        self.fails(self.script("extern fn bark(); fn main() { bark(); }"), 4, "extern function 'bark'")
+        self.assertIn("main", self.succeeds(self.dog("list", "--expanded", "game/a.dog")))
+
+    def test_the_step_limit_says_where_it_struck(self) -> None:
+        self.fails(self.script("fn main() { while true {} }", "--max-steps", "1000"), 5, r"step.*\n  at main")
+
+    def test_the_memory_limit_collects_before_it_refuses(self) -> None:
+        grow = "fn main() { var a: [int]; while true { a.push(1); } }"
+        self.fails(self.script(grow, "--max-memory=2"), 5, "memory limit")
+        churn = "fn main() { var n = 0; for i in 0..2000 { n += [i; 10000].len(); } print(n); }"
+        self.assertEqual(self.succeeds(self.script(churn, "--max-memory=2")), "20000000\n")
+
+
+class Files(Case):
+    def test_what_cannot_be_read_is_named(self) -> None:
+        (self.folder / "folder.dog").mkdir()
+        for command in "run", "build", "check", "list":
+            self.fails(self.dog(command, "absent.dog"), 2, "(?i)cannot read absent.dog: no such file")
+            self.fails(self.dog(command, "folder.dog"), 2, "cannot read folder.dog: .*(folder|directory)")
+
+    def test_sources_run_however_they_were_saved(self) -> None:
+        text = "// hello\nfn main() {\nprint(`a\nb`);\n}"
+        for name, content in {
+            "mark.dog": "\ufeff" + text,
+            "crlf.dog": text.replace("\n", "\r\n"),
+            "cr.dog": text.replace("\n", "\r"),
+            "spaces.dog": text.replace("fn ", "fn\u00a0\u3000"),
+            "script": "#!/usr/bin/env dog\n" + text,
+            "小 狗.dog": text,
+        }.items():
+            with self.subTest(name):
+                self.write(name, content)
+                self.assertEqual(self.succeeds(self.dog(name)), "a\nb\n")
+
+    def test_utf_16_is_named(self) -> None:
+        self.write("a.dog", HELLO.encode("utf-16"))
+        self.fails(self.dog("a.dog"), 3, "UTF-16")
+
+    def test_imports_come_from_the_entry_folder_and_then_each_option(self) -> None:
+        self.write("game/a.dog", "import ai.name; fn main() { print(name.NAME); }")
+        self.fails(self.dog("game/a.dog"), 3, "ai")
+        for folder in "second", "first", "game":
+            self.write(f"{folder}/ai/name.dog", f'pub const NAME = "{folder}";')
+            self.assertEqual(self.succeeds(self.dog("run", "-I", "first", "-Isecond/", "game/a.dog")), folder + "\n")
+
+    def test_an_error_in_an_import_names_the_file_that_was_opened(self) -> None:
+        self.write("a.dog", "import b; fn main() { b.fail(); }")
+        self.write("lib/b.dog", 'pub fn fail() { throw Failure("no"); }')
+        self.fails(self.dog("-I", "lib", "a.dog"), 1, "^lib/b.dog:1: Failure")
+
+    def test_check_needs_no_main_and_reads_every_file_and_its_tests(self) -> None:
+        self.write("good.dog", "pub fn f() {}")
+        self.write("bad.dog", 'test "t" { missing(); }')
+        self.assertEqual(self.succeeds(self.dog("check", "good.dog")), "")
+        self.fails(self.dog("check", "bad.dog", "good.dog"), 3, "^bad.dog:1:")
+
+
+class Modules(Case):
+    def build(self, *options: str) -> bytes:
+        self.write("a.dog", HELLO)
+        self.succeeds(self.dog("build", "a.dog", *options))
+        return (self.folder / "a.dogc").read_bytes()
+
+    def test_a_module_runs_and_lists_without_its_source(self) -> None:
+        self.build()
+        listing = self.succeeds(self.dog("list", "a.dog"))
+        (self.folder / "a.dog").unlink()
+        self.assertEqual(self.succeeds(self.dog("a.dogc")), "woof\n")
+        self.assertEqual(self.succeeds(self.dog("list", "a.dogc")), listing)
+
+    def test_strip_leaves_the_source_out(self) -> None:
+        self.assertIn(HELLO.encode(), self.build())
+        self.assertNotIn(HELLO.encode(), self.build("--strip"))
+
+    def test_the_bytes_do_not_depend_on_the_folder(self) -> None:
+        self.succeeds(self.dog("build", self.write("far/a.dog", HELLO), "-o", "other"))
+        self.assertEqual((self.folder / "other").read_bytes(), self.build())
+
+    def test_damage_is_refused(self) -> None:
+        whole = self.build()
+        cuts = [whole[:length] for length in (0, 1, 4, 9, len(whole) // 2, len(whole) - 1)]
+        places = [*range(16), len(whole) // 2, len(whole) - 1]
+        flips = [whole[:at] + bytes([whole[at] ^ 0x40]) + whole[at + 1:] for at in places]
+        for damaged in *cuts, *flips, whole + b"\n":
+            self.write("a.dogc", damaged)
+            self.fails(self.dog("run", "a.dogc"), 4, r"cannot load a.dogc: \w")
+
+    def test_a_library_has_nothing_to_run(self) -> None:
+        self.write("a.dog", "pub fn f() {}")
+        self.succeeds(self.dog("build", "a.dog"))
+        self.fails(self.dog("run", "a.dogc"), 3, "no 'fn main")
+
+    def test_a_failed_build_leaves_the_old_output(self) -> None:
+        old = self.build()
+        self.write("a.dog", BROKEN)
+        self.fails(self.dog("build", "a.dog"), 3, "error")
+        self.write("a.dog", HELLO + "//" * 5000)
+        self.fails(run("sh", "-c", 'ulimit -f 1; "$0" build a.dog', DOG, cwd=self.folder), 2, "cannot write a.dogc")
+        self.assertEqual((self.folder / "a.dogc").read_bytes(), old)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["a.dog", "a.dogc"])
+
+    def test_a_build_never_replaces_a_source(self) -> None:
+        self.write("a.dog", "import b;")
+        imported = self.write("b.dog", HELLO)
+        for output in "./a.dog", "b.dog":
+            self.fails(self.dog("build", "a.dog", "-o", output), 2, "one of the sources")
+        self.assertEqual(imported.read_text(), HELLO)
+
+
+class Streams(Case):
+    def shell(self, source: str, line: str) -> Result:
+        self.write("a.dog", source)
+        return run("sh", "-c", line, DOG, cwd=self.folder)
+
+    def test_output_comes_before_the_error_that_follows_it(self) -> None:
+        source = 'import io; fn main() { print(1); io.eprint(2); print(3); throw Failure("4"); }'
+        self.assertRegex(self.shell(source, '"$0" a.dog 2>&1').stdout, "^1\n2\n3\na.dog:1: Failure: 4\n")
+
+    def test_a_full_disk_is_an_error(self) -> None:
+        for command in "run", "list":
+            self.fails(self.shell(HELLO, f'"$0" {command} a.dog >/dev/full'), 2, "cannot write.*space")
+
+    def test_a_closed_pipe_ends_the_script(self) -> None:
+        result = self.shell('fn main() { while true { print("y"); } }', '"$0" a.dog | head -n 1')
+        self.assertEqual(result.stdout, "y\n")
+        self.assertRegex(result.stderr, "cannot write to standard output: .*pipe")
+
+    def test_a_source_may_come_through_a_pipe(self) -> None:
+        self.assertEqual(self.succeeds(self.shell(HELLO, 'cat a.dog | "$0" /dev/stdin')), "woof\n")
+
+    def test_ctrl_c_says_where_the_script_was(self) -> None:
+        script = self.write("a.dog", 'import io;\nfn main() { io.eprint("ready");\nwhile true {} }')
+        with subprocess.Popen([DOG, script], stderr=subprocess.PIPE, text=True,
+                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as child:
+            assert child.stderr is not None
+            self.assertEqual(child.stderr.readline(), "ready\n")
+            child.send_signal(signal.SIGINT)
+            self.assertRegex(child.stderr.read(), r"interrupted\n  at main \(.*a.dog:[23]\)")
+            self.assertEqual(child.wait(), 130)
+
+    def test_colour_is_for_terminals_that_want_it(self) -> None:
+        script = self.write("a.dog", BROKEN)
+
+        def on_terminal(no_color: str) -> bytes:
+            ours, theirs = pty.openpty()
+            with open(ours, "rb", buffering=0) as terminal, open(theirs, "wb") as errors:
+                subprocess.run([DOG, script], stderr=errors, env={"TERM": "xterm", "NO_COLOR": no_color})
+                return terminal.read(4096)
+
+        self.assertIn(b"\033[", on_terminal(""))
+        self.assertNotIn(b"\033[", on_terminal("1"))
+        self.assertNotIn("\033[", self.dog(script).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

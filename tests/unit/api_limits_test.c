@@ -1,0 +1,164 @@
+// tests/unit/api_limits_test.c: budgets, caps, stopping, and running out of memory anywhere.
+#include "tests/unit/api_fixture.h"
+
+static const char counting[] = "var n = 0;"
+                               "pub fn spin() { n = 0;"
+                               "    try { while true { n += 1; } } finally { print(\"never\"); } }"
+                               "pub fn count() -> int { return n; }";
+
+static int64_t turns_before_the_end(Host *host) {
+    assert_status(host, host_run(host, "spin"), DOG_OUT_OF_STEPS, "  at spin (test.dog:1)");
+    return host_result(host, "count").as.integer;
+}
+
+static void each_call_gets_the_same_budget(void **state) {
+    Host *host = *state;
+    host_restart(host, (DogConfig){.max_steps = 25000});
+    host_load(host, counting);
+    int64_t turns = turns_before_the_end(host);
+    assert_in_range(turns, 24990, 25001);
+    assert_int_equal(turns_before_the_end(host), turns);
+    dog_set_max_steps(host->vm, 100);
+    assert_int_equal(turns_before_the_end(host), turns - 24900);
+    assert_string_equal(host->output, "");
+}
+
+static uint64_t grant(void *context) {
+    int *grants = context;
+    return (*grants)-- > 0 ? 1000 : 0;
+}
+
+static void a_hook_extends_the_budget(void **state) {
+    Host *host = *state;
+    int grants = 3;
+    host_restart(
+        host, (DogConfig){.max_steps = 1000, .more_steps = grant, .more_steps_context = &grants});
+    host_load(host, counting);
+    int64_t extended = turns_before_the_end(host);
+    assert_int_equal(extended - turns_before_the_end(host), 3000);
+}
+
+static void long_built_ins_are_charged(void **state) {
+    Host *host = *state;
+    host_restart(host, (DogConfig){.max_steps = 1000});
+    host_load(host, "pub fn f() { print(\"ab\".repeat(1000000).len()); }");
+    assert_status(host, host_run(host, "f"), DOG_OUT_OF_STEPS, "step budget");
+}
+
+static void the_memory_cap_ends_a_call_and_the_vm_goes_on(void **state) {
+    Host *host = *state;
+    enum { CAP = 1 << 20 };
+    host_restart(host, (DogConfig){.max_memory = CAP});
+    host_load(host, "pub fn hoard() { var all: [[int]]; while true { all.push([0; 100]); } }"
+                    "pub fn measure(s: string) -> int { return s.len(); }");
+    assert_status(host, host_run(host, "hoard"), DOG_OUT_OF_MEMORY, "memory limit");
+    assert_in_range(dog_memory_used(host->vm), 1, CAP);
+
+    static const char bytes[CAP / 8];
+    DogValue measure = host_function(host, "measure"), text = dog_bytes(bytes, sizeof bytes), size;
+    for (int i = 0; i < 50; i++) assert_ok(host, dog_call(host->vm, measure, &text, 1, &size, 1));
+    assert_int_equal(size.as.integer, sizeof bytes);
+}
+
+static void the_call_depth_is_the_hosts_choice(void **state) {
+    Host *host = *state;
+    host_restart(host, (DogConfig){.max_call_depth = 50});
+    host_load(host, "pub fn down(n: int) -> int { return n == 0 ? 0 : down(n - 1) + 1; }");
+    DogValue down = host_function(host, "down"), shallow = dog_int(40), deep = dog_int(1000);
+    assert_status(host, dog_call(host->vm, down, &deep, 1, NULL, 0), DOG_THROWN, "StackOverflow");
+    assert_ok(host, dog_call(host->vm, down, &shallow, 1, NULL, 0));
+}
+
+static void a_stop_between_calls_ends_only_the_next(void **state) {
+    Host *host = *state;
+    host_load(host, "pub fn f() { for i in 0..3 { write(i); } }");
+    DogValue f = host_function(host, "f");
+    assert_ok(host, dog_call(host->vm, f, NULL, 0, NULL, 0));
+    dog_stop(host->vm);
+    assert_status(host, dog_call(host->vm, f, NULL, 0, NULL, 0), DOG_STOPPED, "stopped");
+    assert_ok(host, dog_call(host->vm, f, NULL, 0, NULL, 0));
+}
+
+static void collector_steps_free_what_a_released_handle_held(void **state) {
+    Host *host = *state;
+    host_restart(host, (DogConfig){0});
+    host_load(host, "pub fn big() -> [int] { return [0; 4000000]; }"
+                    "pub fn litter() -> int { return [0; 4000000].len(); }");
+    DogValue big = host_result(host, "big");
+    dog_collect(host->vm);
+    size_t held = dog_memory_used(host->vm);
+    assert_true(held > 32000000);
+    assert_ok(host, dog_release(host->vm, big));
+    assert_ok(host, host_run(host, "litter"));
+    while (!dog_collect_step(host->vm, 100)) continue;
+    assert_true(dog_memory_used(host->vm) < held + held / 2);
+    dog_collect(host->vm);
+    assert_true(dog_memory_used(host->vm) < held / 8);
+}
+
+static DogStatus shout(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
+    (void)context;
+    return dog_format(vm, &outputs[0], "%s!", inputs[0].as.string.bytes);
+}
+
+static DogStatus object(DogVm *vm, const DogPropertyChange *change, void *context) {
+    (void)context;
+    return dog_throw(vm, "BadValue", "%s", change->now.as.string.bytes);
+}
+
+// Uses most of the API, and gives the first failure.
+static DogStatus play(DogVm *vm) {
+    const char *source = "extern fn shout(s: string) -> string;"
+                         "pub props Pup { name: string = \"Rex\"; table toys: [string: int]; }"
+                         "pub fn live(pup: Pup) yields string {"
+                         "    try { pup.name = shout(pup.name); } catch e { yield e.message; } }";
+    DogProgram *program = NULL;
+    DogValue pup, live, life, said = dog_nil(), names;
+    DogStatus status = dog_define_function(vm, "fn shout(string) -> string", shout, NULL);
+    if (status == DOG_OK) status = dog_load_source(vm, "a.dog", source, NULL, &program);
+    if (status == DOG_OK) status = dog_provide(vm, "mood", dog_string("good"));
+    if (status == DOG_OK) status = dog_make(vm, program, "Pup", NULL, 0, &pup);
+    if (status == DOG_OK) status = dog_set(vm, pup, dog_string("age"), dog_int128(0, 1));
+    if (status == DOG_OK) status = dog_keys(vm, pup, &names);
+    if (status == DOG_OK) status = dog_watch(vm, pup, dog_string("name"), object, NULL, NULL);
+    if (status == DOG_OK) status = dog_find_function(vm, program, "live", &live);
+    if (status == DOG_OK) status = dog_spawn(vm, live, &pup, 1, &life);
+    if (status == DOG_OK) status = dog_resume(vm, life, NULL, &said);
+    if (status == DOG_OK) assert_string_equal(said.as.string.bytes, "Rex!");
+    return status;
+}
+
+// Refuses `count` requests from the first on, then from the second on, until none is refused.
+static void sweep(Host *host, size_t count) {
+    for (size_t first = 1;; first++) {
+        host->requests = 0;
+        host->first_refused = first;
+        host->last_refused = first + count - 1;
+        host_restart(host, (DogConfig){0});
+        DogStatus status = host->vm == NULL ? DOG_OUT_OF_MEMORY : play(host->vm);
+        if (host->requests < first) {
+            assert_ok(host, status);
+            return;
+        }
+        if (status != DOG_OK && status != DOG_OUT_OF_MEMORY) assert_ok(host, status);
+    }
+}
+
+static void any_one_allocation_may_fail(void **state) { sweep(*state, 1); }
+
+static void every_allocation_from_any_one_on_may_fail(void **state) { sweep(*state, SIZE_MAX / 2); }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        HOST_TEST(each_call_gets_the_same_budget),
+        HOST_TEST(a_hook_extends_the_budget),
+        HOST_TEST(long_built_ins_are_charged),
+        HOST_TEST(the_memory_cap_ends_a_call_and_the_vm_goes_on),
+        HOST_TEST(the_call_depth_is_the_hosts_choice),
+        HOST_TEST(a_stop_between_calls_ends_only_the_next),
+        HOST_TEST(collector_steps_free_what_a_released_handle_held),
+        HOST_TEST(any_one_allocation_may_fail),
+        HOST_TEST(every_allocation_from_any_one_on_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,134 @@
+// tests/unit/api_load_test.c: compiling, imports, modules, and what a script may reach.
+#include "tests/unit/api_fixture.h"
+
+static const char *const only_os[] = {"os", NULL};
+
+static void log_problem(void *host, const DogProblem *problem) {
+    host_log(host, "%s %s:%u:%u %u-%u\n", problem->severity, problem->path, problem->line,
+             problem->column, problem->start, problem->end);
+}
+
+static void compile_errors_come_as_data_and_as_text(void **state) {
+    Host *host = *state;
+    DogCompileOptions options = {.report = log_problem, .context = host};
+    const char *source = "fn twin() {}\nfn twin() {}";
+    assert_status(host, dog_load_source(host->vm, "mod.dog", source, &options, &host->program),
+                  DOG_COMPILE_ERROR, "mod.dog:2:4: error: ");
+    assert_null(host->program);
+    assert_string_equal(host->output, "error mod.dog:2:4 16-20\nnote mod.dog:1:4 3-7\n");
+}
+
+static const char *resolve(void *host, const char *name, size_t *length) {
+    static const char source[] = "pub class Node { cost: int = 4; }"
+                                 "pub fn find() -> int { return 8; }";
+    host_log(host, "%s ", name);
+    *length = sizeof source - 1;
+    return strcmp(name, "ai.path") == 0 ? source : NULL;
+}
+
+static void imports_come_from_the_resolver_and_have_long_names(void **state) {
+    Host *host = *state;
+    DogVm *vm = host->vm;
+    DogCompileOptions options = {.resolve = resolve, .context = host};
+    DogValue node;
+    assert_status(host, dog_load_source(vm, "a.dog", "import ai.fly;", &options, &host->program),
+                  DOG_COMPILE_ERROR, "fly");
+    assert_ok(host,
+              dog_load_source(vm, "a.dog", "import ai.path as nav;", &options, &host->program));
+    assert_string_equal(host->output, "ai.fly ai.path ");
+    assert_int_equal(host_result(host, "ai.path.find").as.integer, 8);
+    assert_ok(host, dog_make(vm, host->program, "ai.path.Node", NULL, 0, &node));
+    assert_string_equal(host_text(host, node), "Node(cost: 4)");
+    assert_status(host, dog_find_function(vm, host->program, "find", &node), DOG_NOT_FOUND, "find");
+}
+
+static void by_default_a_script_reaches_no_file_and_no_system(void **state) {
+    Host *host = *state;
+    const char *sources[] = {"import io;", "import os;", "import examples.primes;"};
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        assert_status(host, dog_load_source(host->vm, "a.dog", sources[i], NULL, &host->program),
+                      DOG_COMPILE_ERROR, "a.dog:1:");
+    }
+    host_load(host, "import math; import random; import json;");
+    DogCompileOptions options = {.import_folders = (const char *[]){DOG_SOURCE_DIR, NULL}};
+    assert_ok(host, dog_load_source(host->vm, "a.dog", sources[2], &options, &host->program));
+    assert_status(host, dog_load_file(host->vm, "absent.dog", NULL, &host->program), DOG_FILE_ERROR,
+                  "cannot read absent.dog");
+}
+
+static DogModule *compile_for_os(const char *source) {
+    DogVm *vm = dog_new_vm(&(DogConfig){.standard_modules = only_os});
+    DogModule *module = NULL;
+    assert_int_equal(dog_compile(vm, "a.dog", source, strlen(source), NULL, &module), DOG_OK);
+    dog_free_vm(vm);
+    return module;
+}
+
+static void a_module_built_for_a_trusting_host_is_refused(void **state) {
+    Host *host = *state;
+    DogModule *module = compile_for_os("import os; fn main() { print(os.args()); os.exit(3); }");
+    assert_status(host, dog_load(host->vm, module, &host->program), DOG_REFUSED, "module 'os'");
+
+    const char *const arguments[] = {"x", NULL};
+    host_restart(host, (DogConfig){.standard_modules = only_os, .arguments = arguments});
+    assert_ok(host, dog_load(host->vm, module, &host->program));
+    dog_release_module(module);
+    assert_status(host, dog_run_main(host->vm, host->program, NULL), DOG_EXITED, "os.exit");
+    assert_int_equal(dog_failure(host->vm).exit_status, 3);
+    assert_string_equal(host->output, "[\"x\"]\n");
+}
+
+typedef struct Saved {
+    char bytes[4096];
+    size_t length;
+} Saved;
+
+static bool save(void *context, const char *bytes, size_t length) {
+    Saved *saved = context;
+    if (length > sizeof saved->bytes - saved->length) return false;
+    memcpy(saved->bytes + saved->length, bytes, length);
+    saved->length += length;
+    return true;
+}
+
+static void a_saved_module_loads_many_times_with_separate_variables(void **state) {
+    Host *host = *state;
+    DogVm *vm = host->vm;
+    DogModule *module = compile_for_os("var n = 0; pub fn next() -> int { n += 1; return n; }");
+    Saved saved = {.length = 0}, full = {.length = sizeof full.bytes};
+    assert_ok(host, dog_write_module(vm, module, (DogOutput){save, &saved}));
+    assert_status(host, dog_write_module(vm, module, (DogOutput){save, &full}), DOG_FILE_ERROR, "");
+    dog_release_module(module);
+
+    assert_status(host, dog_read_module(vm, saved.bytes, saved.length - 1, &module), DOG_REFUSED,
+                  "");
+    assert_ok(host, dog_read_module(vm, saved.bytes, saved.length, &module));
+    for (int i = 0; i < 2; i++) {
+        assert_ok(host, dog_load(vm, module, &host->program));
+        assert_int_equal(host_result(host, "next").as.integer, 1);
+        assert_int_equal(host_result(host, "next").as.integer, 2);
+    }
+    dog_release_module(module);
+}
+
+static void a_failed_initialiser_fails_the_load(void **state) {
+    Host *host = *state;
+    const char *source = "let first = [1][2];";
+    assert_status(host, dog_load_source(host->vm, "a.dog", source, NULL, &host->program),
+                  DOG_THROWN, "a.dog:1: OutOfRange");
+    assert_null(host->program);
+    host_load(host, "pub fn f() -> int { return 1; }");
+    assert_int_equal(host_result(host, "f").as.integer, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        HOST_TEST(compile_errors_come_as_data_and_as_text),
+        HOST_TEST(imports_come_from_the_resolver_and_have_long_names),
+        HOST_TEST(by_default_a_script_reaches_no_file_and_no_system),
+        HOST_TEST(a_module_built_for_a_trusting_host_is_refused),
+        HOST_TEST(a_saved_module_loads_many_times_with_separate_variables),
+        HOST_TEST(a_failed_initialiser_fails_the_load),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
