@@ -5,13 +5,9 @@ if(NOT Python3_FOUND)
     return()
 endif()
 
-set(link_flags "")
-if(DOG_SANITIZE)
-    set(link_flags -fsanitize=${DOG_SANITIZE})
-endif()
 set(test_environment
     DOG=$<TARGET_FILE:dog> DOG_BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER}
-    DOG_LINK_FLAGS=${link_flags} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
+    DOG_SANITIZE=${DOG_SANITIZE} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
 
 # Runs a Python script of this folder, with the remaining arguments.
 function(dog_add_script_test name label script)

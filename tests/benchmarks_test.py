@@ -1,23 +1,33 @@
-"""Each benchmark, at its small size, prints what its .out file holds."""
+"""The benchmarks compute the right results. Nothing here is timed."""
 
 import csv
 import unittest
 
-from harness import ROOT, Case
+from harness import ROOT, SANITISERS, Case, run
 
 BENCH = ROOT / "bench"
+ROWS = list(csv.DictReader((BENCH / "sizes.tsv").read_text().splitlines(), delimiter="\t"))
 
 
 class Benchmarks(Case):
-    def test_small_sizes_give_the_recorded_output(self) -> None:
-        rows = csv.DictReader((BENCH / "sizes.tsv").read_text().splitlines(), delimiter="\t")
-        sizes = {row["name"]: row["small"] for row in rows}
-        self.assertEqual(set(sizes), {path.stem for path in BENCH.glob("*.dog")})
-        for name, size in sizes.items():
+    def test_every_benchmark_has_sizes(self) -> None:
+        self.assertEqual({row["name"] for row in ROWS}, {path.stem for path in BENCH.glob("*.dog")})
+
+    def test_small_sizes_agree_with_the_lua_twins(self) -> None:
+        for row in ROWS:
+            stem = BENCH / row["name"]
+            expected = self.succeeds(run("lua5.4", f"{stem}.lua", row["small"]))
             for level in "-O0", "-O1":
-                with self.subTest(name=name, level=level):
-                    output = self.succeeds(self.dog("run", level, BENCH / f"{name}.dog", size))
-                    self.assertEqual(output, (BENCH / f"{name}.out").read_text())
+                with self.subTest(row["name"], level=level):
+                    self.assertEqual(self.succeeds(self.dog(level, f"{stem}.dog", row["small"])), expected)
+
+    @unittest.skipIf(SANITISERS, "too slow under a sanitiser")
+    def test_full_sizes_give_the_recorded_output(self) -> None:
+        for row in ROWS:
+            stem = BENCH / row["name"]
+            with self.subTest(row["name"]):
+                output = self.succeeds(self.dog(f"{stem}.dog", row["full"]))
+                self.assertEqual(output, stem.with_suffix(".out").read_text())
 
 
 if __name__ == "__main__":

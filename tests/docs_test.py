@@ -11,13 +11,12 @@ A fenced block is treated according to the words after its opening fence:
 
 import os
 import re
-import shlex
 import unittest
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BUILD, CC, DOG, ROOT, Case, run, run_conformance
+from harness import BUILD, CC, DOG, ROOT, SANITISERS, Case, run, run_conformance
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^```(?P<words>[^\n]*)\n(?P<text>.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -48,7 +47,7 @@ class Examples(Case):
     def check_host(self, block: Block, folder: Path) -> None:
         source = self.write(f"{block.place}.c", block.text)
         host = source.with_suffix("")
-        flags = shlex.split(os.environ.get("DOG_LINK_FLAGS", ""))
+        flags = [f"-fsanitize={SANITISERS}"] if SANITISERS else []
         self.succeeds(run(CC, "-std=c11", "-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror", *flags,
                           f"-I{ROOT}/include", source, BUILD / "libdog.a", "-lm", "-o", host))
         self.assertEqual(self.succeeds(run(host, cwd=folder)).splitlines(), re.findall("// prints: (.*)", block.text))

@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("DOG_BUILD", ROOT / "build")).resolve()
 DOG = Path(os.environ.get("DOG", BUILD / "dog")).resolve()
 CC = os.environ.get("CC", "cc")
+SANITISERS = os.environ.get("DOG_SANITIZE", "")
 TIMEOUT_SECONDS = 600
 
 Result = subprocess.CompletedProcess[str]
