@@ -1,16 +1,10 @@
 // stdlib/array.c: the array methods that are not instructions, sorting aside.
 #include "vm/array.h"
 
-#include <inttypes.h>
-
 #include "stdlib/stdlib.h"
 #include "stdlib/work.h"
+#include "vm/faults.h"
 #include "vm/value.h"
-
-static bool throw_outside(DogVm *vm, const DogArray *array, int64_t index) {
-    return dog_vm_throw(vm, DOG_ERROR_OUT_OF_RANGE, "index %" PRId64 " is outside an array of %zu",
-                        index, array->length);
-}
 
 static bool charge_for(DogVm *vm, const DogArray *array, size_t count) {
     return dog_charge_elements(vm, count * dog_array_element(array)->value.slot_count);
@@ -18,14 +12,15 @@ static bool charge_for(DogVm *vm, const DogArray *array, size_t count) {
 
 DOG_DEFINE_BUILTIN(array_insert) {
     DogArray *array = inputs[0].array;
-    if (inputs[1].bits > array->length) return throw_outside(vm, array, inputs[1].integer);
+    if (inputs[1].bits > array->length)
+        return dog_throw_index(vm, inputs[1].integer, array->length);
     return dog_array_insert(vm, array, inputs[1].bits, inputs + 2);
 }
 
 DOG_DEFINE_BUILTIN(array_remove) {
     DogArray *array = inputs[0].array;
     if (!dog_array_has(array, inputs[1].integer))
-        return throw_outside(vm, array, inputs[1].integer);
+        return dog_throw_index(vm, inputs[1].integer, array->length);
     return dog_array_remove(vm, array, inputs[1].bits, outputs);
 }
 
@@ -49,10 +44,7 @@ static void place_many(DogArray *array, size_t from, size_t count, const DogSlot
 
 DOG_DEFINE_BUILTIN(array_resize) {
     DogArray *array = inputs[0].array;
-    if (inputs[1].integer < 0) {
-        return dog_vm_throw(vm, DOG_ERROR_BAD_VALUE, "an array cannot have a length of %" PRId64,
-                            inputs[1].integer);
-    }
+    if (inputs[1].integer < 0) return dog_throw_check(vm, DOG_CHECK_COUNT, inputs[1].integer);
     size_t length = inputs[1].bits;
     if (length <= array->length) {
         dog_array_truncate(vm, array, length);

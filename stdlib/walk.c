@@ -16,7 +16,7 @@ typedef struct Level {
     const DogObject *object; // NULL for a struct
     size_t written;          // members so far
     int64_t position;        // in a table, or in a set's run-time properties
-    bool is_after_key;       // the key at `position` is written, and its value is next
+    const DogSlot *key;      // a table's key that is written but whose value is not; else NULL
     uint16_t same_bucket;    // the depth of the next level out whose object hashes alike, or 0
 } Level;
 
@@ -114,21 +114,26 @@ static Progress next_element(const Walk *walk, Level *level, DogDatum *member) {
     return PROGRESS_MEMBER;
 }
 
+// Returns NULL at the end.
+static const DogSlot *next_key(const DogTable *table, Level *level) {
+    level->position = dog_table_next(table, level->position);
+    return dog_table_key_at(table, level->position);
+}
+
 static Progress next_in_table(const Walk *walk, Level *level, DogDatum *member) {
     const DogTable *table = level->container.slots->table;
     const DogType *type = level->container.type;
-    if (!level->is_after_key) {
-        level->position = dog_table_next(table, level->position);
-        if (level->position < 0) return PROGRESS_END;
+    if (level->key == NULL) {
+        level->key = next_key(table, level);
+        if (level->key == NULL) return PROGRESS_END;
         separate(walk, level);
-        *member = dog_datum_of(type->key, dog_table_key_at(table, level->position));
-        level->is_after_key = true;
+        *member = dog_datum_of(type->key, level->key);
         if (walk->notation->write_key == NULL) return PROGRESS_MEMBER;
         if (!walk->notation->write_key(walk->vm, walk->out, *member)) return PROGRESS_FAILED;
     }
-    level->is_after_key = false;
     punctuate(walk, ':');
-    *member = dog_datum_of(type->element, dog_table_value_at(table, level->position));
+    *member = dog_datum_of(type->element, level->key + table->key_slots);
+    level->key = NULL;
     return PROGRESS_MEMBER;
 }
 
@@ -157,9 +162,8 @@ static Progress next_property(const Walk *walk, Level *level, DogDatum *member) 
         return next_field(walk, level, set->fields, member);
     }
     const DogTable *named = dog_set_named(set);
-    level->position = named == NULL ? -1 : dog_table_next(named, level->position);
-    if (level->position < 0) return PROGRESS_END;
-    const DogSlot *name = dog_table_key_at(named, level->position);
+    const DogSlot *name = named == NULL ? NULL : next_key(named, level);
+    if (name == NULL) return PROGRESS_END;
     *member = dog_datum_of(&dog_type_any, name + 1);
     return write_name(walk, level, dog_string_text(name->string));
 }
