@@ -27,7 +27,7 @@ static DogTenures sort_tenures(const DogOccupancy *slots, DogArena *arena, bool 
 }
 
 // Turns a map of the instruction before `at` into a map of `at`.
-static void move_to(DogOccupancy *slots, const DogVariable **map, uint32_t at) {
+DOG_INLINE void move_to(DogOccupancy *slots, const DogVariable **map, uint32_t at) {
     if (at > slots->function->instruction_count) return;
     for (uint32_t i = slots->ends.first[at]; i < slots->ends.first[at + 1]; i++) {
         const DogVariable *variable = slots->ends.items[i].variable;

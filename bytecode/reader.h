@@ -8,6 +8,17 @@
 #include "bytecode/format.h"
 #include "bytecode/inspection.h"
 
+// What a first-level opcode stands for.
+typedef struct DogDecoding {
+    uint32_t opcode;
+    DogOp op;
+    unsigned uses;
+    bool is_list;
+    DogMix mix;
+} DogDecoding;
+
+enum { DOG_READER_DECODINGS = 251 }; // a prime, since opcodes come in strides of a power of two
+
 typedef struct DogReader {
     DogInspection *inspection;
     DogArena *arena; // the module's
@@ -16,6 +27,9 @@ typedef struct DogReader {
     const char **names;
     const DogType **types;
     uint32_t name_count, type_count;
+    DogOperand *spare_operands; // taken from the arena many at a time
+    uint32_t spare_operand_count;
+    DogDecoding decodings[DOG_READER_DECODINGS]; // the latest opcode with each remainder
 } DogReader;
 
 // Refuses the module, naming the byte that was reached.

@@ -10,10 +10,22 @@ DOG_INLINE DogOperand read_operand(DogReader *reader, DogPlace place, uint64_t n
     return (DogOperand){place, base, (uint32_t)number};
 }
 
+DOG_INLINE DogOperand *take_operands(DogReader *reader, uint32_t count) {
+    enum { BATCH = 128 };
+    if (count >= reader->spare_operand_count) {
+        reader->spare_operand_count = count + BATCH;
+        reader->spare_operands =
+            DOG_NEW_ARRAY(reader->arena, DogOperand, reader->spare_operand_count);
+    }
+    reader->spare_operand_count -= count;
+    reader->spare_operands += count;
+    return reader->spare_operands - count;
+}
+
 static void read_placed_operands(DogReader *reader, DogInstruction *instruction, uint32_t at) {
     instruction->result_count = dog_reader_index(reader);
     instruction->operand_count = dog_reader_count(reader);
-    instruction->operands = DOG_NEW_ARRAY(reader->arena, DogOperand, instruction->operand_count);
+    instruction->operands = take_operands(reader, instruction->operand_count);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         uint64_t number = dog_reader_number(reader);
         DogPlace place = number & ((1 << DOG_PLACE_BITS) - 1);
@@ -22,37 +34,55 @@ static void read_placed_operands(DogReader *reader, DogInstruction *instruction,
     }
 }
 
-static void read_first_level(DogReader *reader, DogInstruction *instruction, uint32_t opcode,
-                             uint32_t at) {
+static const DogDecoding *decode(DogReader *reader, uint32_t opcode) {
+    DogDecoding *decoding = &reader->decodings[opcode % DOG_READER_DECODINGS];
+    if (decoding->opcode == opcode) return decoding;
     uint32_t row = (opcode - 1) % DOG_OPCODE_ROWS;
     uint32_t number = (opcode - 1) / DOG_OPCODE_ROWS;
     if (row >= DOG_OP_COUNT) dog_reader_reject(reader, "an opcode is unknown");
-    instruction->op = row;
-    if (dog_operations[row].forms == DOG_FORMS_LIST && number == 0) {
-        read_placed_operands(reader, instruction, at);
-        return;
+    *decoding =
+        (DogDecoding){.opcode = opcode,
+                      .op = row,
+                      .uses = dog_op_uses(row),
+                      .is_list = dog_operations[row].forms == DOG_FORMS_LIST && number == 0};
+    if (!decoding->is_list && !dog_format_mix(row, number, &decoding->mix)) {
+        dog_reader_reject(reader, "an opcode is unknown");
     }
-    DogMix mix;
-    if (!dog_format_mix(row, number, &mix)) dog_reader_reject(reader, "an opcode is unknown");
-    instruction->result_count = mix.result_count;
-    instruction->operand_count = mix.operand_count;
-    instruction->operands = DOG_NEW_ARRAY(reader->arena, DogOperand, mix.operand_count);
-    for (uint32_t i = 0; i < mix.operand_count; i++) {
+    return decoding;
+}
+
+static void read_mix(DogReader *reader, DogInstruction *instruction, const DogMix *mix,
+                     uint32_t at) {
+    instruction->result_count = mix->result_count;
+    instruction->operand_count = mix->operand_count;
+    instruction->operands = take_operands(reader, mix->operand_count);
+    for (uint32_t i = 0; i < mix->operand_count; i++) {
         instruction->operands[i] =
-            read_operand(reader, mix.places[i], dog_reader_number(reader), at);
+            read_operand(reader, mix->places[i], dog_reader_number(reader), at);
     }
 }
 
-static void read_instruction(DogReader *reader, DogInstruction *instruction, uint32_t at) {
-    const uint8_t *start = reader->at;
+// Reads the opcode and the operands, and returns what else the operation uses.
+static unsigned read_operation(DogReader *reader, DogInstruction *instruction, uint32_t at) {
     uint32_t opcode = dog_reader_index(reader);
     if (opcode == DOG_OPCODE_SECOND_LEVEL) {
         instruction->op = dog_reader_below(reader, DOG_OP_COUNT, "an operation is unknown");
         read_placed_operands(reader, instruction, at);
-    } else {
-        read_first_level(reader, instruction, opcode, at);
+        return dog_op_uses(instruction->op);
     }
-    unsigned uses = dog_op_uses(instruction->op);
+    const DogDecoding *decoding = decode(reader, opcode);
+    instruction->op = decoding->op;
+    if (decoding->is_list) {
+        read_placed_operands(reader, instruction, at);
+    } else {
+        read_mix(reader, instruction, &decoding->mix, at);
+    }
+    return decoding->uses;
+}
+
+static void read_instruction(DogReader *reader, DogInstruction *instruction, uint32_t at) {
+    const uint8_t *start = reader->at;
+    unsigned uses = read_operation(reader, instruction, at);
     if (uses & DOG_USES_TYPE) instruction->type = dog_reader_type_or_none(reader);
     if (uses & DOG_USES_PART) instruction->part = dog_reader_type_or_none(reader);
     if (uses & DOG_USES_INDEX) instruction->index = dog_reader_index(reader);

@@ -25,6 +25,10 @@ static inline void dog_verify_weigh(DogInspection *inspection, const DogType *ty
     dog_inspection_spend(inspection, inspection->weights[type->id]);
 }
 
+typedef struct DogEdge {
+    uint32_t source, target;
+} DogEdge;
+
 // One function under examination.
 typedef struct DogVerifier {
     DogInspection *inspection;
@@ -42,7 +46,7 @@ typedef struct DogVerifier {
     uint32_t live_count, live_shared_count;
     uint32_t *suspensions; // for each unit, 1 + an instruction where it may suspend, or 0
     uint32_t *forward_tree, *backward_tree; // for searching ranges; NULL until an edge needs them
-    uint32_t last_thrower; // the latest instruction whose error edge was checked, or DOG_NONE
+    DogEdge last_jump, last_error; // the latest of each that was checked; at first, to DOG_NONE
 } DogVerifier;
 
 static inline uint32_t dog_verify_unit_at(const DogVerifier *verifier, uint32_t instruction) {

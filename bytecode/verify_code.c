@@ -142,8 +142,9 @@ static void verify_shape(DogVerifier *verifier) {
     const DogType *type = instruction->type;
     if (type != NULL) {
         dog_verify_weigh(inspection, type);
-        uint64_t work = type->value.slot_count;
-        if (instruction->op == DOG_OP_NEW) work += type->field_count;
+        uint64_t work = instruction->op == DOG_OP_NEW ? type->field_count : 0;
+        if (instruction->op == DOG_OP_EQ || instruction->op == DOG_OP_NE)
+            work = type->value.slot_count / 16;
         dog_inspection_spend(inspection,
                              work + type->signature.parameter_count + type->signature.result_count);
     }

@@ -70,6 +70,28 @@ static void verify_live_at(DogVerifier *verifier, uint32_t target) {
     }
 }
 
+// The target's variables were live at the source of an earlier edge to it, so only those that have
+// ended since can be missing. That keeps a long `try`, or a run of `break`s, linear.
+static void verify_still_live_at(DogVerifier *verifier, DogEdge earlier) {
+    const DogTenures *ends = &verifier->slots.ends;
+    uint32_t last = ends->first[verifier->slots.at + 1];
+    for (uint32_t i = ends->first[earlier.source + 1]; i < last; i++) {
+        const DogVariable *variable = ends->items[i].variable;
+        if (!holds_value(verifier, variable) && dog_variable_is_live(variable, earlier.target)) {
+            refuse_edge(verifier, variable, earlier.target);
+        }
+    }
+}
+
+static void verify_edge(DogVerifier *verifier, DogEdge *last, uint32_t target) {
+    if (last->target == target) {
+        verify_still_live_at(verifier, *last);
+    } else {
+        verify_live_at(verifier, target);
+    }
+    *last = (DogEdge){verifier->slots.at, target};
+}
+
 static void verify_entry(DogVerifier *verifier, uint32_t unit, uint32_t entered) {
     bool is_block = verifier->instruction->op == DOG_OP_PUSH_AND_GOTO;
     if (verifier->function->units[entered].kind !=
@@ -91,7 +113,7 @@ static void verify_jump(DogVerifier *verifier, uint32_t target) {
     } else if (dog_verify_unit_at(verifier, target) != unit) {
         dog_refuse(inspection, "it leads to another unit");
     }
-    verify_live_at(verifier, target);
+    verify_edge(verifier, &verifier->last_jump, target);
 }
 
 static void verify_next(DogVerifier *verifier) {
@@ -103,19 +125,6 @@ static void verify_next(DogVerifier *verifier) {
         dog_refuse(inspection, "it runs on into a handler");
     if (dog_verify_unit_at(verifier, at + 1) != dog_verify_unit_at(verifier, at)) {
         dog_refuse(inspection, "it runs on into another unit");
-    }
-}
-
-// The handler's variables were live at the last instruction that could reach it, so only those that
-// have ended since can be missing. That keeps a long `try` linear.
-static void verify_still_live_at(DogVerifier *verifier, uint32_t handler) {
-    const DogTenures *ends = &verifier->slots.ends;
-    uint32_t last = ends->first[verifier->slots.at + 1];
-    for (uint32_t i = ends->first[verifier->last_thrower + 1]; i < last; i++) {
-        const DogVariable *variable = ends->items[i].variable;
-        if (!holds_value(verifier, variable) && dog_variable_is_live(variable, handler)) {
-            refuse_edge(verifier, variable, handler);
-        }
     }
 }
 
@@ -137,13 +146,7 @@ static void verify_results_dead_at(DogVerifier *verifier, const DogType *const *
 
 static void verify_error_edge(DogVerifier *verifier, const DogType *const *types) {
     uint32_t handler = verifier->instruction->handler;
-    uint32_t last = verifier->last_thrower;
-    if (last != DOG_NONE && verifier->function->instructions[last].handler == handler) {
-        verify_still_live_at(verifier, handler);
-    } else {
-        verify_live_at(verifier, handler);
-    }
-    verifier->last_thrower = verifier->slots.at;
+    verify_edge(verifier, &verifier->last_error, handler);
     if (dog_op_is_call(verifier->instruction->op)) verify_results_dead_at(verifier, types, handler);
 }
 

@@ -107,7 +107,8 @@ static void verify_functions(DogInspection *inspection) {
             .module = module,
             .function = inspection->function = &module->functions[i],
             .arena = arena,
-            .last_thrower = DOG_NONE,
+            .last_jump.target = DOG_NONE,
+            .last_error.target = DOG_NONE,
         };
         dog_verify_tables(&verifier);
         dog_verify_code(&verifier);

@@ -10,9 +10,11 @@
 // The file's sections grow side by side, and are joined at the end.
 typedef enum Section { COUNTS, NAMES, TYPES, MEMBERS, CONTENTS, SECTION_COUNT } Section;
 
+typedef DOG_LIST(char) Bytes;
+
 typedef struct Writer {
     DogArena *arena;
-    DOG_LIST(char) sections[SECTION_COUNT];
+    Bytes sections[SECTION_COUNT];
     Section section; // the one being written
     DogMap names;
     uint32_t *type_numbers; // by id; 0 until the type is met
@@ -20,18 +22,21 @@ typedef struct Writer {
     DOG_LIST(const DogType *) declared;
 } Writer;
 
-static char *extend(Writer *writer, size_t size) {
-    __typeof__(writer->sections[0]) *section = &writer->sections[writer->section];
-    if (DOG_UNLIKELY(size >= section->capacity - section->count)) {
-        size_t capacity = (section->count + size) * 2 + 64;
-        if (capacity > UINT32_MAX) dog_arena_abandon(writer->arena);
-        char *items = dog_arena_take(writer->arena, capacity, 1);
-        if (section->count != 0) memcpy(items, section->items, section->count);
-        section->items = items;
-        section->capacity = (uint32_t)capacity;
-    }
-    section->count += (uint32_t)size;
-    return section->items + section->count - size;
+static void grow(DogArena *arena, Bytes *bytes, size_t extra) {
+    size_t capacity = (bytes->count + extra) * 2 + 64;
+    if (capacity > UINT32_MAX) dog_arena_abandon(arena);
+    char *items = dog_arena_take(arena, capacity, 1);
+    if (bytes->count != 0) memcpy(items, bytes->items, bytes->count);
+    bytes->items = items;
+    bytes->capacity = (uint32_t)capacity;
+}
+
+// Returns room for `size` more bytes of the current section.
+DOG_INLINE char *extend(Writer *writer, size_t size) {
+    Bytes *bytes = &writer->sections[writer->section];
+    if (DOG_UNLIKELY(size >= bytes->capacity - bytes->count)) grow(writer->arena, bytes, size);
+    bytes->count += (uint32_t)size;
+    return bytes->items + bytes->count - size;
 }
 
 static void put(Writer *writer, uint64_t number) {
