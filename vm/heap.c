@@ -53,7 +53,8 @@ uint64_t dog_pauses_percentile(const DogPauses *pauses, double share) {
     for (uint64_t bucket = 0; bucket < DOG_PAUSE_BUCKETS - 1; bucket++) {
         seen += pauses->buckets[bucket];
         if ((double)seen >= share * (double)pauses->count) {
-            return (bucket + 1) * DOG_PAUSE_BUCKET_NANOSECONDS;
+            uint64_t limit = (bucket + 1) * DOG_PAUSE_BUCKET_NANOSECONDS;
+            return limit < pauses->longest_nanoseconds ? limit : pauses->longest_nanoseconds;
         }
     }
     return pauses->longest_nanoseconds;
