@@ -133,12 +133,6 @@ static void finish_declared_type(const Loader *loader, const DogType *source) {
     }
 }
 
-static uint32_t count_slots(const DogType *const *types, uint32_t count) {
-    uint32_t slot_count = 0;
-    for (uint32_t i = 0; i < count; i++) slot_count += types[i]->value.slot_count;
-    return slot_count;
-}
-
 static DogRoutine load_routine(const Loader *loader, const DogFunction *function) {
     const DogSignature *signature = &function->type->signature;
     return (DogRoutine){
@@ -146,8 +140,9 @@ static DogRoutine load_routine(const Loader *loader, const DogFunction *function
         .function = function,
         .program = loader->program,
         .type = translate(loader, function->type),
-        .input_slots = count_slots(signature->parameters, signature->parameter_count),
-        .output_slots = count_slots(signature->results, signature->result_count),
+        .input_slots =
+            (uint32_t)dog_type_count_slots(signature->parameters, signature->parameter_count),
+        .output_slots = (uint32_t)dog_type_count_slots(signature->results, signature->result_count),
     };
 }
 
