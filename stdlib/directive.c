@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "support/number.h"
 #include "support/utf8.h"
@@ -146,26 +147,66 @@ void dog_directive_write_bits(DogBuffer *out, const DogDirective *directive, uin
     write_digits(out, directive, start, (DogText){text + first, sizeof text - first});
 }
 
-// The usual %f is a matter of scaling the significand exactly, which is many times quicker than
-// printf. Returns false, having written nothing, where that does not fit.
-static bool write_fixed_quickly(DogBuffer *out, double magnitude, size_t precision) {
+// Gives magnitude * 10^power, rounded to the nearest with ties to even, or -1 if that cannot be
+// worked out exactly in 128 bits. Most doubles are written this way, many times faster than printf.
+static int64_t scale(double magnitude, int64_t power) {
     int exponent;
     DogUint128 scaled = (uint64_t)(frexp(magnitude, &exponent) * 0x1p53);
     int shift = SIGNIFICAND_BITS - exponent;
-    if (precision > QUICK_PRECISION || shift <= 0 || shift >= 128) return false;
-    for (size_t i = 0; i < precision; i++) scaled *= 10;
+    if (power < 0 || power > QUICK_PRECISION || shift <= 0 || shift >= 128) return -1;
+    for (int64_t i = 0; i < power; i++) scaled *= 10;
 
     DogUint128 whole = scaled >> shift;
     DogUint128 rest = scaled - (whole << shift), half = (DogUint128)1 << (shift - 1);
     if (rest > half || (rest == half && (whole & 1) != 0)) whole++;
-    if (whole > INT64_MAX) return false;
+    return whole > INT64_MAX ? -1 : (int64_t)whole;
+}
 
+// Writes the digits with a point before the last `decimals` of them.
+static void write_scaled(DogBuffer *out, int64_t digits, size_t decimals) {
     char text[DOG_NUMBER_TEXT_SIZE];
-    size_t length = dog_number_write_int((int64_t)whole, text);
-    dog_buffer_repeat(out, '0', shortfall(precision + 1, length));
+    size_t length = dog_number_write_int(digits, text);
+    dog_buffer_repeat(out, '0', shortfall(decimals + 1, length));
     dog_buffer_add(out, (DogText){text, length});
-    if (precision > 0) insert(out, out->length - precision, '.', 1);
+    if (decimals > 0) insert(out, out->length - decimals, '.', 1);
+}
+
+// Gives the first digit and `decimals` more as `scale` does, and the power of ten of the first.
+static int64_t leading_digits(double magnitude, int64_t decimals, int *exponent) {
+    const double log10_of_2 = 0.30102999566398120;
+    // This is right, or one too small.
+    *exponent = magnitude == 0 ? 0 : (int)floor(ilogb(magnitude) * log10_of_2);
+    int64_t digits = scale(magnitude, decimals - *exponent);
+    int64_t first = digits;
+    for (int64_t i = 0; i < decimals && first > 0; i++) first /= 10;
+    return first < 10 ? digits : scale(magnitude, decimals - ++*exponent);
+}
+
+// For %e and %g. Returns false, having written nothing, where `scale` cannot help.
+static bool write_significant(DogBuffer *out, double magnitude, int64_t precision,
+                              bool is_general) {
+    int64_t decimals = is_general && precision > 0 ? precision - 1 : precision;
+    int exponent;
+    int64_t digits = leading_digits(magnitude, decimals, &exponent);
+    if (digits < 0) return false;
+    bool is_plain = is_general && exponent >= -4 && exponent <= decimals;
+    if (is_plain) decimals -= exponent;
+    for (; is_general && decimals > 0 && digits % 10 == 0; decimals--) digits /= 10;
+    write_scaled(out, digits, (size_t)decimals);
+    if (is_plain) return true;
+    dog_buffer_add_string(out, exponent < 0 ? "e-" : "e+");
+    if (abs(exponent) < 10) dog_buffer_add_byte(out, '0');
+    write_scaled(out, abs(exponent), 0);
     return true;
+}
+
+static bool write_quickly(DogBuffer *out, char conversion, double magnitude, size_t precision) {
+    if (conversion != 'f') {
+        return write_significant(out, magnitude, (int64_t)precision, conversion == 'g');
+    }
+    int64_t digits = scale(magnitude, (int64_t)precision);
+    if (digits >= 0) write_scaled(out, digits, precision);
+    return digits >= 0;
 }
 
 static int print_digits(char text[DOUBLE_TEXT_SIZE], const DogDirective *directive, int precision,
@@ -213,8 +254,8 @@ void dog_directive_write_double(DogBuffer *out, const DogDirective *directive, d
     }
     size_t digits = out->length;
     size_t precision = directive->has_precision ? directive->precision : DEFAULT_PRECISION;
-    bool is_usual = directive->conversion == 'f' && !directive->is_alternate;
-    if (!is_usual || !write_fixed_quickly(out, fabs(value), precision)) {
+    if (directive->is_alternate ||
+        !write_quickly(out, directive->conversion, fabs(value), precision)) {
         write_printed(out, directive, fabs(value), precision);
     }
     pad_number(out, directive, start, digits);
