@@ -205,6 +205,13 @@ DOG_INLINE bool dog_event_take_store(const DogVm *vm, DogEvent *event, bool quic
     return dog_event_has_changed(event, DOG_MOMENT_OLD, quick);
 }
 
+// For the quick form: true if nothing is left to do but to end it. False says nothing.
+DOG_INLINE bool dog_event_is_over(const DogEvent *event) {
+    if (event->handlers_left != 0 || event->is_stored) return false;
+    if (event->is_hearing) return event->next_watch == NULL;
+    return dog_watch_first(event->set, event->property) == NULL;
+}
+
 DOG_INLINE DogFrame *dog_event_end(DogVm *vm, DogFrame *frame) {
     vm->event = dog_event_of(frame)->outer;
     return frame->caller;

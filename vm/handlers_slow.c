@@ -129,6 +129,14 @@ SLOW_HANDLER(store_property) {
         m, store_word(m->vm, m->frame, m->detail.set, stored_property(m), m->word));
 }
 
+// Goes on with what the quick form of an event gave.
+DOG_INLINE DogHandler *follow_event(DogMachine *m, DogFrame *next) {
+    dog_machine_forget(m);
+    if (DOG_UNLIKELY(next == NULL)) return dog_slow_advance;
+    dog_machine_enter_frame(m, next);
+    return dog_machine_count(m);
+}
+
 SLOW_HANDLER(property) {
     const DogProperty *property = stored_property(m);
     if (DOG_UNLIKELY(!property->is_scalar)) return dog_slow_store_property;
@@ -141,8 +149,11 @@ SLOW_HANDLER(property) {
     if (DOG_UNLIKELY(frame == m->frame)) return next_step(m);
     *dog_event_value(dog_event_of(frame), DOG_MOMENT_NOW, true) = m->word;
     m->frame = frame;
-    return dog_do_advance_scalar_nnn(m);
+    if (property->handler_count == 0) return dog_slow_step_event;
+    return follow_event(m, dog_event_call_handler(m->vm, frame, true));
 }
+
+SLOW_HANDLER(step_event) { return follow_event(m, dog_event_step(m->vm, m->frame, true)); }
 
 SLOW_HANDLER(advance) { return dog_do_advance_event_nnn(m); }
 

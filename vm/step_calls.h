@@ -195,12 +195,11 @@ DOG_WORK(advance_event) {
     return dog_machine_go_on(m, dog_event_advance(m->vm, m->frame));
 }
 
+// Most returns end the event. The rest is another handler's, so that this one saves no registers.
 DOG_WORK(advance_scalar) {
-    dog_machine_forget(m);
-    DogFrame *next = dog_event_step(m->vm, m->frame, true);
-    if (DOG_UNLIKELY(next == NULL)) return dog_slow_advance;
-    dog_machine_enter_frame(m, next);
-    return dog_machine_count(m);
+    if (!dog_event_is_over(dog_event_of(m->frame))) return dog_slow_step_event;
+    dog_machine_enter_frame(m, dog_event_end(m->vm, m->frame));
+    return dog_machine_dispatch(m);
 }
 
 #endif
