@@ -127,14 +127,14 @@ static size_t extras_size(const DogSet *set) {
     return sizeof(DogSetExtras) + dog_object_type(&set->object)->field_count * sizeof(DogWatch *);
 }
 
-DogSetExtras *dog_set_extras(DogVm *vm, DogSet *set) {
-    if (set->extras != NULL) return set->extras;
+bool dog_set_make_extras(DogVm *vm, DogSet *set) {
+    if (set->extras != NULL) return true;
     DogSetExtras *extras = dog_heap_resize(vm, NULL, 0, extras_size(set));
-    if (extras == NULL) return NULL;
+    if (extras == NULL) return false;
     memset(extras, 0, extras_size(set));
     set->extras = extras;
     dog_object_make_owner(&set->object);
-    return extras;
+    return true;
 }
 
 static const DogProperty *find_property(const DogSet *set, const DogString *name) {
@@ -225,8 +225,8 @@ static bool store_named(DogVm *vm, DogSet *set, DogString *name, const DogSlot *
 static bool define_named(DogVm *vm, DogSet *set, const DogProperty *property, DogString *name,
                          const DogSlot *any) {
     if (any[0].type == NULL) return refuse(vm, name, "is new, and cannot take its type from nil");
-    DogSetExtras *extras = dog_set_extras(vm, set);
-    if (extras == NULL) return false;
+    if (!dog_set_make_extras(vm, set)) return false;
+    DogSetExtras *extras = set->extras;
     if (extras->named == NULL) extras->named = dog_table_new(vm, property->type);
     return extras->named != NULL && store_named(vm, set, name, any);
 }

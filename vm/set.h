@@ -87,7 +87,7 @@ static inline DogTable *dog_set_named(const DogSet *set) {
 }
 
 // Makes the extras if the set has none.
-DogSetExtras *dog_set_extras(DogVm *vm, DogSet *set);
+bool dog_set_make_extras(DogVm *vm, DogSet *set);
 
 // set[name], into the two slots of an `any`.
 bool dog_set_get(DogVm *vm, const DogSet *set, DogString *name, DogSlot *any);

@@ -35,7 +35,6 @@ uint64_t dog_value_hash(const DogVm *vm, const DogLayout *layout, const DogSlot 
 }
 
 typedef struct Comparison {
-    bool functions_differ; // even from themselves
     uint32_t depth, boxes;
 } Comparison;
 
@@ -59,8 +58,7 @@ static bool slots_differ(Comparison *comparison, DogSlotKind kind, const DogSlot
     switch (kind) {
     case DOG_SLOT_DOUBLE: return a->bits != b->bits && !(isnan(a->real) && isnan(b->real));
     case DOG_SLOT_STRING: return !strings_equal(a->string, b->string);
-    case DOG_SLOT_FUNCTION:
-        return a->bits != b->bits || (comparison->functions_differ && b->closure != NULL);
+    case DOG_SLOT_FUNCTION: return a->bits != b->bits || b->closure != NULL;
     case DOG_SLOT_ANY_VALUE: return a[-1].type != NULL && anys_differ(comparison, a - 1, b - 1);
     default: return a->bits != b->bits;
     }
@@ -74,12 +72,8 @@ static bool values_differ(Comparison *comparison, const DogLayout *layout, const
     return false;
 }
 
-bool dog_value_differs(const DogLayout *layout, const DogSlot *a, const DogSlot *b) {
-    return values_differ(&(Comparison){.functions_differ = false}, layout, a, b);
-}
-
 bool dog_value_changes(const DogLayout *layout, const DogSlot *old, const DogSlot *now) {
-    return values_differ(&(Comparison){.functions_differ = true}, layout, old, now);
+    return values_differ(&(Comparison){0}, layout, old, now);
 }
 
 static void write_nil(const DogType *type, DogSlot *out) {

@@ -10,11 +10,8 @@ bool dog_value_equal(const DogLayout *layout, const DogSlot *a, const DogSlot *b
 // For a type that may be a table's key.
 uint64_t dog_value_hash(const DogVm *vm, const DogLayout *layout, const DogSlot *value);
 
-// Whether two values differ, as events see it: doubles by their bits with all NaNs as one, an `any`
-// by its type and value, and functions by identity.
-bool dog_value_differs(const DogLayout *layout, const DogSlot *a, const DogSlot *b);
-
-// Whether a store is a change. That is the same, except that storing a function always is one.
+// Whether a store is a change: doubles go by their bits with all NaNs as one, an `any` by its type
+// and value, and storing a function always is one.
 bool dog_value_changes(const DogLayout *layout, const DogSlot *old, const DogSlot *now);
 
 // Writes the two slots of an `any`, which may overlap `value`. `type` is the value's static type.

@@ -22,8 +22,8 @@ static void prepare(void *context) {
 
 // Makes all that a watcher of the property needs, but for an entry for its name.
 static bool make_room(DogVm *vm, DogSet *set, const DogProperty *property) {
-    DogSetExtras *extras = dog_set_extras(vm, set);
-    if (extras == NULL) return false;
+    if (!dog_set_make_extras(vm, set)) return false;
+    DogSetExtras *extras = set->extras;
     if (property->is_named ? extras->named_watchers != NULL : property->event_code != NULL) {
         return true;
     }
