@@ -1,0 +1,20 @@
+// sema/global.h: a module's constants and variables.
+#ifndef DOG_SEMA_GLOBAL_H
+#define DOG_SEMA_GLOBAL_H
+
+#include "sema/symbol.h"
+
+// Brackets the work on one file: first declare, then check.
+void dog_global_start(DogChecker *checker);
+void dog_global_declare(DogChecker *checker, const DogAstDeclaration *ast);
+
+// Works out every constant's value and every variable's type, and makes the file's initialiser.
+void dog_check_globals(DogChecker *checker);
+
+// Whether a constant's value, or a variable's type, is known yet.
+bool dog_global_is_ready(DogChecker *checker, const DogSymbol *symbol);
+
+// Names any constant, or a module's variable, at `span`.
+DogExpression *dog_check_global_use(DogChecker *checker, const DogSymbol *symbol, DogSpan span);
+
+#endif

@@ -1,0 +1,113 @@
+// sema/variable.c: local declarations. A name's scope starts only after its value is checked.
+#include "sema/variable.h"
+
+#include "sema/choice.h"
+#include "sema/constant.h"
+#include "sema/construct.h"
+#include "sema/convert.h"
+#include "sema/expression.h"
+#include "sema/function.h"
+#include "sema/node.h"
+#include "sema/scope.h"
+#include "sema/statement.h"
+#include "sema/types.h"
+
+static const DogType *declared_type(DogChecker *checker, const DogAstBinder *binder) {
+    return binder->type == NULL ? NULL : dog_check_type(checker, binder->type);
+}
+
+DogExpression *dog_check_unwrapping(DogChecker *checker, const DogAstBinder *binder,
+                                    const DogAstExpression *ast, const DogType **type) {
+    const DogType *declared = declared_type(checker, binder);
+    const DogType *wanted = declared == NULL ? NULL : dog_sema_optional(checker, declared);
+    DogExpression *value =
+        dog_check_optional(checker, dog_check_value(checker, ast, wanted), ast->span, "let");
+    if (wanted != NULL) value = dog_check_conversion(checker, value, wanted, ast->span);
+    *type = dog_sema_content(wanted != NULL ? wanted : value->type);
+    return value;
+}
+
+DogExpression *dog_check_missing_value(DogChecker *checker, const DogAstBinder *binder,
+                                       const DogType *type, bool is_let) {
+    const char *name = dog_sema_quote(checker, binder->name.span, "it");
+    if (is_let) {
+        dog_sema_error(checker, binder->name.span,
+                       "'%s' needs a value, as a 'let' cannot be assigned later", name);
+    } else if (type == NULL) {
+        dog_sema_error(checker, binder->name.span, "'%s' needs a type or a value", name);
+    } else {
+        return dog_check_default(checker, type, binder->name);
+    }
+    return dog_node_invalid(checker);
+}
+
+static void check_let_else(DogChecker *checker, const DogAstStatement *ast, DogBlock *block) {
+    const DogAstVariables *variables = &ast->variables;
+    DogBranch *branch =
+        &dog_node_statement(checker, block, DOG_STATEMENT_DECLARE_OR, ast->span.start)->branch;
+    DogSpan word = dog_sema_first_word(checker, ast);
+    const DogType *type = &dog_type_invalid;
+    if (variables->binders.count == 1 && variables->values.count == 1) {
+        branch->condition.value = dog_check_unwrapping(checker, variables->binders.items,
+                                                       variables->values.items[0], &type);
+    } else {
+        dog_sema_error(checker, word, "'let ... else' takes one name and one value");
+    }
+    if (dog_check_scope(checker, variables->otherwise, &branch->body)) {
+        dog_sema_error(checker, word, "the 'else' of a 'let' must not complete");
+        dog_sema_advise(checker, "end it with 'return', 'throw', 'break' or 'continue', or give a "
+                                 "fallback with '?\?' instead");
+    }
+    for (uint32_t i = 0; i < variables->binders.count; i++) {
+        branch->condition.local =
+            dog_function_declare(checker, variables->binders.items[i].name, type, DOG_ROLE_LET);
+    }
+}
+
+void dog_check_variables(DogChecker *checker, const DogAstStatement *ast, DogBlock *block) {
+    if (ast->variables.otherwise != NULL) {
+        check_let_else(checker, ast, block);
+        return;
+    }
+    const DogAstBinder *binders = ast->variables.binders.items;
+    uint32_t count = ast->variables.binders.count;
+    bool is_let = ast->kind == DOG_AST_LET;
+    const DogType **types = DOG_NEW_ARRAY(checker->arena, const DogType *, count);
+    for (uint32_t i = 0; i < count; i++) types[i] = declared_type(checker, &binders[i]);
+
+    DogStatement *statement =
+        dog_node_statement(checker, block, DOG_STATEMENT_DECLARE, ast->span.start);
+    DogValues *values = &statement->declare.values;
+    if (ast->variables.values.count > 0) {
+        *values = dog_check_values(checker, &ast->variables.values, types, count, "variable");
+    }
+    for (uint32_t i = values->items.count; i < count; i++) {
+        DOG_PUSH(checker->arena, &values->items,
+                 dog_check_missing_value(checker, &binders[i], types[i], is_let));
+    }
+
+    DogLocal **locals = DOG_NEW_ARRAY(checker->arena, DogLocal *, count);
+    statement->declare.locals = (DogLocals){locals, count, count};
+    for (uint32_t i = 0; i < count; i++) {
+        if (binders[i].name.name == NULL) continue;
+        const DogType *type = types[i] != NULL ? types[i] : values->items.items[i]->type;
+        locals[i] = dog_function_declare(checker, binders[i].name, type,
+                                         is_let ? DOG_ROLE_LET : DOG_ROLE_VAR);
+    }
+}
+
+void dog_check_local_constant(DogChecker *checker, const DogAstVariables *ast) {
+    const DogAstBinder *binder = ast->binders.items;
+    DogSymbol *symbol = dog_symbol_new(checker, DOG_SYMBOL_CONSTANT, binder->name);
+    symbol->constant =
+        dog_check_constant(checker, ast->values.items[0], declared_type(checker, binder));
+    symbol->type = symbol->constant->type;
+    dog_scope_add(checker, symbol);
+}
+
+void dog_check_inject(DogChecker *checker, const DogAstStatement *ast, DogBlock *block) {
+    const DogType *type = dog_check_type(checker, ast->inject.type);
+    DogStatement *statement =
+        dog_node_statement(checker, block, DOG_STATEMENT_INJECT, ast->span.start);
+    statement->local = dog_function_declare(checker, ast->inject.name, type, DOG_ROLE_INJECTED);
+}
