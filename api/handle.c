@@ -56,13 +56,15 @@ static void recycle(DogVm *vm, DogHandle *handle) {
     vm->host->handles.unused = handle;
 }
 
-// The slots are not yet written.
+// The slots are zero.
 static DogHandle *take_with_slots(DogVm *vm, size_t slot_count) {
     DogHandle *handle = take(vm);
     if (handle == NULL) return NULL;
+    handle->reference.bits = 0;
     handle->slots = &handle->reference;
     if (slot_count <= 1) return handle;
-    if (!dog_buffer_reserve(&handle->storage, slot_count * sizeof(DogSlot))) {
+    dog_buffer_repeat(&handle->storage, 0, slot_count * sizeof(DogSlot));
+    if (handle->storage.failed) {
         recycle(vm, handle);
         return NULL;
     }
@@ -122,9 +124,8 @@ DogSlot *dog_handle_scratch(DogVm *vm, size_t slot_count) {
 
 DogSlot *dog_handle_temporary(DogVm *vm, const DogLayout *layout) {
     DogSlot *slots = dog_handle_scratch(vm, layout->slot_count);
-    if (slots == NULL) return NULL;
-    vm->host->handles.temporaries->layout = *layout;
-    return memset(slots, 0, layout->slot_count * sizeof *slots);
+    if (slots != NULL) vm->host->handles.temporaries->layout = *layout;
+    return slots;
 }
 
 bool dog_handle_pin(DogVm *vm, DogObject *object) {

@@ -42,8 +42,8 @@ class Usage(Case):
 
     def test_words_after_the_file_are_the_scripts(self) -> None:
         self.write("a.dog", "import os; fn main() { print(os.args()); }")
-        for start in ["run"], [], ["-O0"]:
-            self.assertEqual(self.succeeds(self.dog(*start, "a.dog", "--help", "b c")), '["--help", "b c"]\n')
+        for start in "run", "", "-O0":
+            self.assertEqual(self.succeeds(self.dog(*start.split(), "a.dog", "--help", "b c")), '["--help", "b c"]\n')
 
     def test_bash_completes_commands_and_options(self) -> None:
         def complete(*words: str) -> str:
