@@ -62,8 +62,8 @@ DogIrOperand dog_build_value(DogBuilder *builder, const DogRecipe *recipe, const
     return result;
 }
 
-DogIrOperand dog_build_binary(DogBuilder *builder, DogOp op, uint32_t offset, DogIrOperand left,
-                              DogIrOperand right) {
+DogIrOperand dog_build_operation(DogBuilder *builder, DogOp op, uint32_t offset, DogIrOperand left,
+                                 DogIrOperand right) {
     const DogType *type = dog_operation_letter_type(dog_operations[op].operands[0]);
     return dog_build_value(builder, &(DogRecipe){.op = op, .offset = offset}, type,
                            DOG_INPUTS(left, right));

@@ -59,8 +59,8 @@ DogIrOperand dog_build_value(DogBuilder *builder, const DogRecipe *recipe, const
                              DogInputs inputs);
 
 // The same, for an operation that needs no type of its own and has two inputs.
-DogIrOperand dog_build_binary(DogBuilder *builder, DogOp op, uint32_t offset, DogIrOperand left,
-                              DogIrOperand right);
+DogIrOperand dog_build_operation(DogBuilder *builder, DogOp op, uint32_t offset, DogIrOperand left,
+                                 DogIrOperand right);
 
 void dog_build_move(DogBuilder *builder, uint32_t offset, DogIrOperand to, DogIrOperand from);
 

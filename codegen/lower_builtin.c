@@ -40,8 +40,8 @@ static DogIrOperand lower_clamp(DogLowerer *lowerer, const DogExpression *call) 
     DogBuilder *build = &lowerer->build;
     const DogIrOperand *inputs = dog_lower_operands(lowerer, call, 0);
     DogIrOperand raised =
-        dog_build_binary(build, call->call.inner_op, call->offset, inputs[0], inputs[1]);
-    return dog_build_binary(build, call->call.op, call->offset, raised, inputs[2]);
+        dog_build_operation(build, call->call.inner_op, call->offset, inputs[0], inputs[1]);
+    return dog_build_operation(build, call->call.op, call->offset, raised, inputs[2]);
 }
 
 // A message is evaluated whether or not it is wanted, so only a constant one can wait.

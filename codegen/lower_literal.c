@@ -127,7 +127,7 @@ DogIrOperand dog_lower_interpolation(DogLowerer *lowerer, const DogExpression *c
         DogIrOperand piece = join_piece(lowerer, call, first, end);
         text = first == 0
                    ? piece
-                   : dog_build_binary(&lowerer->build, DOG_OP_CONCAT, call->offset, text, piece);
+                   : dog_build_operation(&lowerer->build, DOG_OP_CONCAT, call->offset, text, piece);
         first = end;
     } while (first < call->operand_count);
     return text;

@@ -28,8 +28,8 @@ static DogIrOperand comes_before(DogLowerer *lowerer, uint32_t offset, DogIrOper
         bool holds = or_equal ? a->integer <= b->integer : a->integer < b->integer;
         return dog_ir_integer(lowerer->build.program, &dog_type_bool, holds);
     }
-    return dog_build_binary(&lowerer->build, or_equal ? DOG_OP_LE_INT : DOG_OP_LT_INT, offset, low,
-                            high);
+    return dog_build_operation(&lowerer->build, or_equal ? DOG_OP_LE_INT : DOG_OP_LT_INT, offset,
+                               low, high);
 }
 
 static DogIrOperand declare_counter(DogLowerer *lowerer, uint32_t offset, const DogLocal *local,

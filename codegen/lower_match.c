@@ -36,9 +36,9 @@ static int compare_cases(const void *left, const void *right) {
 static DogIrOperand compare(const Match *match, DogOp for_ints, DogOp for_strings,
                             const Case *with) {
     DogBuilder *build = &match->lowerer->build;
-    return dog_build_binary(build, match->type == &dog_type_string ? for_strings : for_ints,
-                            match->offset, match->subject,
-                            dog_ir_constant(build->program, *with->pattern));
+    return dog_build_operation(build, match->type == &dog_type_string ? for_strings : for_ints,
+                               match->offset, match->subject,
+                               dog_ir_constant(build->program, *with->pattern));
 }
 
 static void try_in_turn(const Match *match, const Case *cases, uint32_t count) {
@@ -69,8 +69,8 @@ static void switch_among(const Match *match, const Case *cases, uint32_t count) 
     uint32_t label_count = (uint32_t)distance(first, &cases[count - 1]) + 1;
     DogInputs inputs = {dog_lower_new_operands(match->lowerer, label_count + 1), label_count + 1};
     inputs.items[0] = first == 0 ? match->subject
-                                 : dog_build_binary(build, DOG_OP_SUB_WRAP_INT, match->offset,
-                                                    match->subject, dog_build_int(build, first));
+                                 : dog_build_operation(build, DOG_OP_SUB_WRAP_INT, match->offset,
+                                                       match->subject, dog_build_int(build, first));
     DogIrOperand *labels = inputs.items + 1;
     for (uint32_t i = 0; i < label_count; i++) labels[i] = dog_ir_label(match->otherwise);
     for (uint32_t i = 0; i < count; i++) labels[distance(first, &cases[i])].block = cases[i].arm;

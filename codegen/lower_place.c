@@ -186,6 +186,6 @@ void dog_lower_update(DogLowerer *lowerer, const DogStatement *statement) {
     DogIrOperand old = load(lowerer, &location);
     DogIrOperand operand = dog_lower_expression(lowerer, statement->update.value);
     DogIrOperand value =
-        dog_build_binary(&lowerer->build, statement->update.op, statement->offset, old, operand);
+        dog_build_operation(&lowerer->build, statement->update.op, statement->offset, old, operand);
     store(lowerer, &location, value, true);
 }
