@@ -96,7 +96,9 @@ static DogSpot record_spot(DogExpander *e, DogOperand operand, const DogType *ty
 
 DogSpot dog_spot_of(DogExpander *e, uint32_t operand) {
     DogOperand from = e->instruction->operands[operand];
-    const DogType *type = dog_program_type(e->program, e->types[operand]);
+    const DogType *type = e->types[operand];
+    if (type->id != DOG_NONE)
+        type = dog_program_type(e->program, type); // see bytecode/instruction.h
     switch (from.place) {
     case DOG_PLACE_REGISTER:
         return register_spot(e, from.index, type, operand < e->instruction->result_count);
