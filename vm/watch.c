@@ -45,7 +45,7 @@ static DogWatch **find_head(const DogVm *vm, const DogSet *set, const DogPropert
 
 static DogWatch **make_head(DogVm *vm, DogSet *set, const DogProperty *property, DogString *name) {
     if (!make_room(vm, set, property)) return NULL;
-    if (find_head(vm, set, property, name) == NULL) {
+    if (property->is_named && find_head(vm, set, property, name) == NULL) {
         DogSlot key = {.string = name};
         DogSlot empty = {.watch = NULL};
         if (!dog_table_insert(vm, set->extras->named_watchers, &key, &empty)) return NULL;
