@@ -10,8 +10,6 @@
 #ifndef DOG_VM_EVENT_STATE_H
 #define DOG_VM_EVENT_STATE_H
 
-#include <math.h>
-
 #include "vm/event.h"
 #include "vm/value.h"
 
@@ -63,7 +61,7 @@ DOG_INLINE DogSlot *dog_event_key(DogEvent *event) {
 
 DOG_INLINE void dog_event_copy(DogSlot *to, const DogSlot *from, size_t count, bool quick) {
     if (quick) {
-        to->bits = from->bits;
+        to->integer = from->integer;
     } else {
         dog_slots_copy(to, from, count);
     }
@@ -84,16 +82,12 @@ DOG_INLINE void dog_event_read(const DogVm *vm, DogEvent *event, DogMoment momen
     }
 }
 
-DOG_INLINE bool dog_event_scalar_changes(const DogProperty *property, DogSlot old, DogSlot now) {
-    if (old.bits == now.bits) return false;
-    return DOG_LIKELY(!property->is_double) || !isnan(old.real) || !isnan(now.real);
-}
-
 DOG_INLINE bool dog_event_has_changed(DogEvent *event, DogMoment since, bool quick) {
     const DogProperty *property = event->property;
     const DogSlot *old = dog_event_value(event, since, quick);
     const DogSlot *now = dog_event_value(event, DOG_MOMENT_NOW, quick);
-    if (quick) return dog_event_scalar_changes(property, *old, *now);
+    if (quick && DOG_UNLIKELY(property->is_double)) return dog_double_changes(*old, *now);
+    if (quick) return old->bits != now->bits;
     if (!property->is_table) return dog_value_changes(property->layout, old, now);
     return old->integer != now->integer || dog_value_changes(property->layout, old + 1, now + 1);
 }

@@ -122,7 +122,7 @@ DOG_INLINE const DogProperty *stored_property(const DogMachine *m) {
     return &dog_vm_type(dog_object_type(m->detail.object))->properties[m->step->c];
 }
 
-// In both, `detail` is the set, and `word` the value for the whole of its property `c`.
+// In these, `detail` is the set, and `word` the value for the whole of its property `c`.
 SLOW_HANDLER(store_property) {
     dog_machine_save(m);
     return dog_machine_go_on(
@@ -137,20 +137,38 @@ DOG_INLINE DogHandler *follow_event(DogMachine *m, DogFrame *next) {
     return dog_machine_count(m);
 }
 
-SLOW_HANDLER(property) {
-    const DogProperty *property = stored_property(m);
-    if (DOG_UNLIKELY(!property->is_scalar)) return dog_slow_store_property;
-    DogSlot *place = m->detail.set->fields + property->offset;
-    if (DOG_UNLIKELY(!dog_event_scalar_changes(property, *place, m->word))) return next_step(m);
-    m->frame->step = m->step;
-    DogFrame *frame = dog_event_open(m->vm, m->frame, m->detail.set, property, NULL, true);
+// Unless the property is a double, the step has seen that the store is a change.
+DOG_INLINE DogHandler *store_scalar(DogMachine *m, const DogProperty *property) {
+    DogFrame *top = m->frame;
+    DogSet *set = m->detail.set;
+    if (DOG_UNLIKELY(property->is_double) &&
+        !dog_double_changes(set->fields[property->offset], m->word)) {
+        return next_step(m);
+    }
+    top->step = m->step;
+    DogFrame *frame = dog_event_open(m->vm, top, set, property, NULL, true);
     if (DOG_UNLIKELY(frame == NULL)) return dog_slow_store_property;
-    *place = m->word;
-    if (DOG_UNLIKELY(frame == m->frame)) return next_step(m);
-    *dog_event_value(dog_event_of(frame), DOG_MOMENT_NOW, true) = m->word;
+    if (DOG_UNLIKELY(frame == top)) {
+        set->fields[property->offset] = m->word;
+        return next_step(m);
+    }
+    dog_event_value(dog_event_of(frame), DOG_MOMENT_NOW, true)->integer = m->word.integer;
+    set->fields[property->offset].integer = m->word.integer;
     m->frame = frame;
     if (property->handler_count == 0) return dog_slow_step_event;
     return follow_event(m, dog_event_call_handler(m->vm, frame, true));
+}
+
+SLOW_HANDLER(other_property) {
+    const DogProperty *property = stored_property(m);
+    return property->is_scalar ? store_scalar(m, property) : dog_slow_store_property;
+}
+
+// The usual property has a copy to itself, in which its number of handlers is a constant.
+SLOW_HANDLER(property) {
+    const DogProperty *property = stored_property(m);
+    if (!property->is_scalar || property->handler_count != 1) return dog_slow_other_property;
+    return store_scalar(m, property);
 }
 
 SLOW_HANDLER(step_event) { return follow_event(m, dog_event_step(m->vm, m->frame, true)); }

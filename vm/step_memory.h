@@ -103,6 +103,10 @@ DOG_INLINE bool dog_is_watched(const DogMachine *m, DogModes modes) {
     return DOG_UNLIKELY(dog_left(m, modes).set->watched >> (m->step->c & 63) & 1);
 }
 
+// Stops the compiler loading, ahead of that test, what only a watched store needs. The unwatched
+// one would run out of free registers.
+DOG_INLINE void dog_fence_watched(void) { __asm__ volatile("" ::: "memory"); }
+
 DOG_INLINE DogHandler *dog_store_watched(DogMachine *m, DogModes modes, DogSlot value) {
     m->detail = dog_left(m, modes);
     m->word = value;
@@ -111,6 +115,7 @@ DOG_INLINE DogHandler *dog_store_watched(DogMachine *m, DogModes modes, DogSlot 
 
 DOG_WORK(store_word_property) {
     if (!dog_is_watched(m, modes)) return dog_work_store_word(m, modes);
+    dog_fence_watched();
     DogSlot value = dog_stored(m, modes);
     return dog_field(m, modes)->bits == value.bits ? NULL : dog_store_watched(m, modes, value);
 }

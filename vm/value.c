@@ -56,7 +56,7 @@ static bool anys_differ(Comparison *comparison, const DogSlot *a, const DogSlot 
 static bool slots_differ(Comparison *comparison, DogSlotKind kind, const DogSlot *a,
                          const DogSlot *b) {
     switch (kind) {
-    case DOG_SLOT_DOUBLE: return a->bits != b->bits && !(isnan(a->real) && isnan(b->real));
+    case DOG_SLOT_DOUBLE: return dog_double_changes(*a, *b);
     case DOG_SLOT_STRING: return !strings_equal(a->string, b->string);
     case DOG_SLOT_FUNCTION: return a->bits != b->bits || b->closure != NULL;
     case DOG_SLOT_ANY_VALUE: return a[-1].type != NULL && anys_differ(comparison, a - 1, b - 1);

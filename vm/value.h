@@ -2,6 +2,8 @@
 #ifndef DOG_VM_VALUE_H
 #define DOG_VM_VALUE_H
 
+#include <math.h>
+
 #include "vm/object.h"
 
 // The language's ==, for a type that has it.
@@ -9,6 +11,10 @@ bool dog_value_equal(const DogLayout *layout, const DogSlot *a, const DogSlot *b
 
 // For a type that may be a table's key.
 uint64_t dog_value_hash(const DogVm *vm, const DogLayout *layout, const DogSlot *value);
+
+DOG_INLINE bool dog_double_changes(DogSlot old, DogSlot now) {
+    return old.bits != now.bits && !(isnan(old.real) && isnan(now.real));
+}
 
 // Whether a store is a change: doubles go by their bits with all NaNs as one, an `any` by its type
 // and value, and storing a function always is one.
