@@ -92,8 +92,16 @@ static void place_operand(DogExpander *e, DogStep *step, int32_t *slot, DogMode 
 void dog_expander_forget(DogExpander *e) { e->in_word = e->in_real = e->in_previous = 0; }
 
 // For steps whose effect on the accumulators is not that of giving a result.
-static void follow(DogExpander *e, DogFamily family) {
-    switch (family) {
+static void follow(DogExpander *e, DogStepShape shape) {
+    switch ((DogFamily)shape.family) {
+    case DOG_FAMILY_store_word_property:
+    case DOG_FAMILY_store_double_property:
+    case DOG_FAMILY_store_reference_property:
+        // An event loses the accumulators, but leaves its set in `word`.
+        if (shape.left != DOG_MODE_x) e->in_word = 0;
+        e->in_real = e->in_previous = 0;
+        e->settled_from = e->drafts.count;
+        break;
     case DOG_FAMILY_locate:
     case DOG_FAMILY_locate_key:
     case DOG_FAMILY_find_word:
@@ -106,9 +114,6 @@ static void follow(DogExpander *e, DogFamily family) {
     case DOG_FAMILY_need_string:
     case DOG_FAMILY_need_wide:
     case DOG_FAMILY_next_key:
-    case DOG_FAMILY_store_word_property:
-    case DOG_FAMILY_store_double_property:
-    case DOG_FAMILY_store_reference_property:
     case DOG_FAMILY_call:
     case DOG_FAMILY_call_value:
     case DOG_FAMILY_call_value_many:
@@ -128,7 +133,7 @@ static void follow(DogExpander *e, DogFamily family) {
 uint32_t dog_expander_append(DogExpander *e, DogStepShape shape, DogStep step) {
     DOG_PUSH(e->scratch, &e->drafts,
              (DogDraft){step, shape, e->slots.at, .result_holder = DOG_NONE, .target = DOG_NONE});
-    follow(e, (DogFamily)shape.family);
+    follow(e, shape);
     return e->drafts.count - 1;
 }
 

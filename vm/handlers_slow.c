@@ -108,13 +108,16 @@ SLOW_HANDLER(store_many) {
     return next_step(m);
 }
 
-OUT_OF_LINE DogFrame *store_word(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
+// The set and the value may have lived in accumulators alone.
+OUT_OF_LINE DogFrame *store_word(DogVm *vm, DogFrame *top, DogSlot set, const DogProperty *property,
                                  DogSlot value) {
-    DogRoot root;
-    dog_root_push(vm, &root, &property->type->value, &value, 1);
+    DogRoot set_root;
+    DogRoot value_root;
+    dog_root_push_objects(vm, &set_root, &set, 1);
+    dog_root_push(vm, &value_root, &property->type->value, &value, 1);
     DogFrame *next =
-        dog_event_store(vm, top, set, property, property->offset, property->type, &value);
-    dog_root_pop(vm, &root);
+        dog_event_store(vm, top, set.set, property, property->offset, property->type, &value);
+    dog_root_pop(vm, &set_root);
     return next;
 }
 
@@ -124,9 +127,17 @@ DOG_INLINE const DogProperty *stored_property(const DogMachine *m) {
 
 // In these, `detail` is the set, and `word` the value for the whole of its property `c`.
 SLOW_HANDLER(store_property) {
+    DogSlot set = m->detail;
     dog_machine_save(m);
-    return dog_machine_go_on(
-        m, store_word(m->vm, m->frame, m->detail.set, stored_property(m), m->word));
+    DogHandler *next =
+        dog_machine_go_on(m, store_word(m->vm, m->frame, set, stored_property(m), m->word));
+    m->word = set;
+    return next;
+}
+
+DOG_INLINE DogHandler *go_on_without_event(DogMachine *m) {
+    m->word = m->detail;
+    return next_step(m);
 }
 
 // Goes on with what the quick form of an event gave.
@@ -143,14 +154,14 @@ DOG_INLINE DogHandler *store_scalar(DogMachine *m, const DogProperty *property) 
     DogSet *set = m->detail.set;
     if (DOG_UNLIKELY(property->is_double) &&
         !dog_double_changes(set->fields[property->offset], m->word)) {
-        return next_step(m);
+        return go_on_without_event(m);
     }
     top->step = m->step;
     DogFrame *frame = dog_event_open(m->vm, top, set, property, NULL, true);
     if (DOG_UNLIKELY(frame == NULL)) return dog_slow_store_property;
     if (DOG_UNLIKELY(frame == top)) {
         set->fields[property->offset] = m->word;
-        return next_step(m);
+        return go_on_without_event(m);
     }
     dog_event_value(dog_event_of(frame), DOG_MOMENT_NOW, true)->integer = m->word.integer;
     set->fields[property->offset].integer = m->word.integer;
@@ -171,7 +182,13 @@ SLOW_HANDLER(property) {
     return store_scalar(m, property);
 }
 
-SLOW_HANDLER(step_event) { return follow_event(m, dog_event_step(m->vm, m->frame, true)); }
+SLOW_HANDLER(step_event) {
+    DogFrame *next = dog_event_step(m->vm, m->frame, true);
+    if (next != m->frame->caller) return follow_event(m, next);
+    m->word.set = dog_event_of(m->frame)->set;
+    dog_machine_enter_frame(m, next);
+    return dog_machine_dispatch(m);
+}
 
 SLOW_HANDLER(advance) { return dog_do_advance_event_nnn(m); }
 

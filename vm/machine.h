@@ -10,7 +10,8 @@
 //
 // The collector may run, and script code may run, only in slow handlers and in steps that call the
 // host. These first make the frame and its step known to the VM. The accumulators are lost then,
-// and at every jump, so the expander keeps nothing in them there.
+// and at every jump, so the expander keeps nothing in them there. The one exception is the set of a
+// store to a property, which its event keeps alive and puts back.
 #ifndef DOG_VM_MACHINE_H
 #define DOG_VM_MACHINE_H
 

@@ -189,15 +189,20 @@ DOG_WORK(restore_context) {
 }
 
 // An event frame's own `step` stays before one of these two, so every return to it comes here.
+// However an event ends, it leaves its set in `word`, where the storer may have had it.
 DOG_WORK(advance_event) {
     m->vm->run->frame = m->frame;
     m->vm->fuel = m->fuel;
-    return dog_machine_go_on(m, dog_event_advance(m->vm, m->frame));
+    DogSet *set = dog_event_of(m->frame)->set;
+    DogHandler *next = dog_machine_go_on(m, dog_event_advance(m->vm, m->frame));
+    m->word.set = set;
+    return next;
 }
 
 // Most returns end the event. The rest is another handler's, so that this one saves no registers.
 DOG_WORK(advance_scalar) {
     if (!dog_event_is_over(dog_event_of(m->frame))) return dog_slow_step_event;
+    m->word.set = dog_event_of(m->frame)->set;
     dog_machine_enter_frame(m, dog_event_end(m->vm, m->frame));
     return dog_machine_dispatch(m);
 }
