@@ -57,6 +57,7 @@ typedef struct DogChecker {
 
     DogNamespace builtins;
     DogMap builtin_owners; // "math" or "Array", to a DogNamespace
+    size_t joined_bytes;   // taken so far for strings that constants join
     DogMap type_symbols;   // a declared type's id, to its symbol
     DOG_LIST(DogSourceFile *) files;
     DOG_LIST(DogRecordInfo *) wanted_defaults; // structs whose default function has no body yet

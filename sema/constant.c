@@ -51,11 +51,14 @@ static bool fail(Evaluation *evaluation, const DogExpression *node, const char *
 static bool join(Evaluation *evaluation, const DogExpression *node, DogText *left, DogText right) {
     size_t length = left->length + right.length;
     if (right.length == 0) return true;
-    if (length > DOG_MAX_SOURCE_BYTES)
-        return fail(evaluation, node, "the string is longer than 64 MiB");
     if (left->bytes != evaluation->joined || left->length != evaluation->joined_length ||
         length > evaluation->joined_capacity) {
         evaluation->joined_capacity = evaluation->joined == NULL ? length : 2 * length;
+        // Each line can double a string, so a short source could otherwise take all memory.
+        evaluation->checker->joined_bytes += evaluation->joined_capacity;
+        if (evaluation->checker->joined_bytes > (size_t)4 * DOG_MAX_SOURCE_BYTES) {
+            return fail(evaluation, node, "too much text is joined");
+        }
         evaluation->joined =
             DOG_NEW_ARRAY(evaluation->checker->arena, char, evaluation->joined_capacity);
         if (left->length > 0) memcpy(evaluation->joined, left->bytes, left->length);

@@ -80,7 +80,7 @@ static bool is_call(const DogAstExpression *ast) {
 
 DogExpression *dog_check_effect(DogChecker *checker, const DogAstExpression *ast) {
     ast = dog_sema_ungroup(ast);
-    DogExpression *node = dog_check_expression(checker, ast, &dog_type_invalid);
+    DogExpression *node = dog_check_expression(checker, ast, NULL);
     if (is_call(ast) || dog_node_is_invalid(node)) return node;
     dog_sema_error(checker, ast->span, "this value is not used; only a call can stand alone");
     if (ast->kind == DOG_AST_SPAWN) {

@@ -1,0 +1,243 @@
+// tests/unit/sema_test.c: what the checker accepts, what it says about the rest, and what it
+// builds.
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "sema/sema.h"
+#include "support/buffer.h"
+
+typedef struct Outcome {
+    DogArena arena;
+    DogDiagnostics diagnostics;
+    const char *text;
+    const DogCheckedProgram *program;
+} Outcome;
+
+static DogSource *resolve(void *context, DogArena *arena, const char *path, const char **reason) {
+    (void)context;
+    if (strcmp(path, "locked.dog") == 0) *reason = "permission denied";
+    if (strcmp(path, "ai/path.dog") != 0) return NULL;
+    return dog_source_new(arena, path,
+                          dog_text_of("pub var steps = 0; pub let limit = 9; fn secret() {}"));
+}
+
+static void run_checker(void *context) {
+    static const char *const forbidden[] = {"os", NULL};
+    Outcome *outcome = context;
+    DogSemaOptions options = {
+        .resolve = resolve, .tests = DOG_TESTS_CHECK, .forbidden_modules = forbidden};
+    DogSource *source = dog_source_new(&outcome->arena, "case.dog", dog_text_of(outcome->text));
+    outcome->program = dog_sema_check(&outcome->arena, &outcome->diagnostics, source, &options);
+}
+
+static void check(Outcome *outcome, const char *text) {
+    dog_arena_free(&outcome->arena);
+    outcome->diagnostics = (DogDiagnostics){.arena = &outcome->arena};
+    outcome->text = text;
+    assert_true(dog_arena_protect(&outcome->arena, run_checker, outcome));
+}
+
+static void print_errors(const Outcome *outcome) {
+    print_error("%.300s\n", outcome->text);
+    for (uint32_t i = 0; i < outcome->diagnostics.list.count; i++) {
+        const DogRemark *remark = &outcome->diagnostics.list.items[i]->remark;
+        print_error("    line %u: %s\n", remark->position.line, remark->message);
+    }
+}
+
+static const DogCheckedProgram *accept(Outcome *outcome, const char *text) {
+    check(outcome, text);
+    if (outcome->program == NULL) print_errors(outcome);
+    assert_non_null(outcome->program);
+    return outcome->program;
+}
+
+static bool mentions(const DogDiagnostic *diagnostic, const char *words) {
+    for (uint32_t i = 0; i < diagnostic->notes.count; i++) {
+        if (strstr(diagnostic->notes.items[i].message, words) != NULL) return true;
+    }
+    return strstr(diagnostic->remark.message, words) != NULL;
+}
+
+static const struct {
+    const char *text;
+    uint32_t line;
+    const char *words; // in the error or one of its notes
+} mistakes[] = {
+    {"fn f(count: int) {\nprint(cuont + 1); }", 2, "did you mean 'count'?"},
+    {"fn f() { print(math.PI); }", 1, "add 'import math;'"},
+    {"fn f() { print(x);\nlet x = 1; }", 1, "used before its declaration"},
+    {"fn f(x: float) { print(x + 1); } fn g() { f([]); }", 1, "did you mean 'double'?"},
+    {"fn f(a: [int]) { a.append(1); }", 1, "did you mean 'push'?"},
+    {"enum C { Red } let c: C = Red;", 1, "did you mean 'C.Red'?"},
+    {"fn f() {}\nvar f = 1;", 2, "already declared"},
+    {"fn f(n: int) { print(n * 0.5); }", 1, "write 'double(n)'"},
+    {"fn f(n: int?) -> int { return n; }", 1, "insist with 'n!'"},
+    {"class C { n: int; } fn f(c: C?) { print(c.n); }", 1, "skip nil with 'c?.n'"},
+    {"let n: int = nil;", 1, "expected 'int', found nil"},
+    {"fn f() { [1]; }", 1, "only a call can stand alone"},
+    {"fn f() { [1] = [2]; }", 1, "cannot assign"},
+    {"let n: int = true;", 1, "expected 'int', found 'bool'"},
+    {"let n = -(9223372036854775808);", 1, "does not fit in 'int'"},
+    {"let d = 1 + 2 + 0.5;", 1, "operands of one type"},
+    {"let v = true ? 1 : \"a\";", 1, "need one type"},
+    {"fn f(n: int) { print(n == nil); }", 1, "never nil"},
+    {"struct S { f: any; } fn f(s: S) { print(s == s); }", 1, "does not compare"},
+    {"struct K { x: double; } class C { t: [K: int]; }", 1, "cannot be a table's key"},
+    {"const A = B;\nconst B = A;", 2, "depends on itself"},
+    {"const A = \"${1}\";", 1, "cannot use '${}'"},
+    {"const A = max(1, 2);", 1, "cannot use a call"},
+    {"enum C { Red } const A = C(1);", 1, "no name with that number"},
+    {"let a = b;\nlet b = a;", 1, "used before it is initialised"},
+    {"let a = b;\nlet b = 1 / 0;", 1, "used before it is initialised"},
+    {"let f = fn() => f();", 1, "declare its type here"},
+    {"import os;", 1, "does not let scripts import 'os'"},
+    {"import gone; fn f() { gone.call(); }", 1, "cannot find the module 'gone'"},
+    {"import locked;", 1, "permission denied"},
+    {"import ai.path; fn f() { path.secret(); }", 1, "mark it 'pub'"},
+    {"import ai.path; fn f() { path.limit = 1; }", 1, "declared with 'let'"},
+    {"struct A { b: B; }\nstruct B { a: A?; }", 2, "contains itself"},
+    {"interface I { fn m(); }\nclass C: I { fn m(n: int) {} }", 2, "must be 'fn()'"},
+    {"struct S { x: int; } let s = S(1, x: 2);", 1, "given twice"},
+    {"struct S { x: int; } fn f(s: S?) { var t = s; t!.x = 1; }", 1, "gives a copy"},
+    {"fn f(e: Error) { e.message = \"\"; }", 1, "read-only"},
+    {"fn f() -> (e: Error) {}", 1, "has no default"},
+    {"fn f(a: [bool]) { a.sort(); }", 1, "elements that '<' can order"},
+    {"fn f(a: [int]) { a.map(fn(x) => print(x)); }", 1, "to one result"},
+    {"class C { n: int; } fn f(c: C) { watch(c.n, fn(a, b) => print(a)); }", 1, "have no events"},
+    {"props P { table t: [int: int]; on t(old) {} }", 1, "names a key"},
+    {"fn f(c: Coroutine) { c.value(); }", 1, "a coroutine that yields values"},
+    {"fn g() {} fn f() { let c = spawn g(); }", 1, "marked 'yields'"},
+    {"enum C { A, B, D } fn f(c: C) { match c { C.A => {} } }", 1, "'C.B' or 'C.D'"},
+    {"fn f() { a: {} while true { break a; } }", 1, "no loop around"},
+    {"fn f() { while true { try {} finally { break; } } }", 1, "cannot leave a 'finally'"},
+    {"fn f() { try {} finally { gosub b; } block b {} }", 1, "cannot leave a 'finally'"},
+    {"fn f() { goto a; { a: {} } }", 1, "cannot jump into"},
+    {"fn f() { goto b; block b {} }", 1, "entered by 'gosub b;'"},
+    {"fn f() { a: {} block b { goto a; } }", 1, "cannot go from block code"},
+    {"fn f() { gosub a; archived { let n = 1; a: ret_far; } }", 1, "'n' is in scope"},
+    {"fn f() { goto a; let n = 1; b: return; archived { a: goto b; } }", 1,
+     "skips the declaration"},
+    {"fn f() { archived { a: ret_far; b: interrupt_ret; } }", 1, "makes the segment block code"},
+    {"fn f() { gosub b; let n = 1; block b { print(n); } }", 1,
+     "above the statement with this jump"},
+    {"fn f() { block b { print(n); } let n = 1; }", 1, "move it above the out-of-line code"},
+    {"fn f() { block a { gosub b; }\nblock b { gosub c; }\nblock c { gosub b; } }", 2,
+     "cannot recurse"},
+    {"fn f() { block a { goto b; } archived { b: gosub a; ret_far; } }", 1, "cannot recurse"},
+    {"fn f() yields { interrupt i { gosub a; } block a { gosub b; } block b { yield; } }", 1,
+     "may suspend"},
+    {"test \"t\" { assert(1); }", 1, "write '1 != 0'"},
+    {"fn f() -> int { let x = 1 +; return x; }", 1, "expected"},
+};
+
+static void each_mistake_gives_one_error_that_explains_it(void **state) {
+    Outcome *outcome = *state;
+    int failures = 0;
+    for (size_t i = 0; i < DOG_COUNT(mistakes); i++) {
+        check(outcome, mistakes[i].text);
+        DogDiagnostic **errors = outcome->diagnostics.list.items;
+        if (outcome->diagnostics.error_count == 1 && mentions(errors[0], mistakes[i].words) &&
+            errors[0]->remark.position.line == mistakes[i].line) {
+            continue;
+        }
+        print_errors(outcome);
+        failures++;
+    }
+    assert_int_equal(failures, 0);
+}
+
+static void independent_mistakes_are_all_reported(void **state) {
+    Outcome *outcome = *state;
+    check(outcome, "fn f(x: Lost) { gone(1 + 0.5 + true); let y: int = \"\"; print(x.a, y); }");
+    assert_int_equal(outcome->diagnostics.error_count, 4);
+}
+
+static void the_fine_points_are_accepted(void **state) {
+    static const char *const texts[] = {
+        "fn f(c: bool, x: int) { print(c ? 1 : 2.5, c ? x : c ? \"a\" : true, c ? [\"a\"] : [1]); "
+        "}",
+        "fn f(c: bool, d: double) -> double? { return c ? nil : 1 + d * (c ? 1 : 2); }",
+        "fn f(g: fn()) -> bool { return nil == g; }",
+        "let n = 0xFFFFFFFFFFFFFFFF; let m = -9223372036854775808; let w = "
+        "int128(9223372036854775808);",
+        "const A = B + 1; const B = true ? 1 : 1 / 0; let a = b; let b = A * 2;",
+        "let f = fn() => later + 1; let later = f2(); fn f2() -> int { return 1; }",
+        "let f: fn(int) -> int = fn(n) => f(n);",
+        "props P { max: int; fn m() { max = max(max, 1); } }",
+        "fn f(n: int) { var n = n; let int = 1; let m: int = int; }",
+        "interface I {} class A: I {} class B: I {} fn f(c: bool) -> I { return c ? A() : B(); }",
+        "props P { table t: [int: int]; n: int; } let p = P(1);",
+        "import ai.path as nav; fn f() { nav.steps += nav.limit; }",
+        "fn f() -> int { while true { while true { break; } } }",
+        "fn f() { let a = 1; goto x; y: return; archived { x: print(a); goto y; } }",
+    };
+    for (size_t i = 0; i < DOG_COUNT(texts); i++) accept(*state, texts[i]);
+}
+
+static void only_a_captured_variable_that_is_assigned_lives_in_a_cell(void **state) {
+    const DogCheckedProgram *program =
+        accept(*state, "fn f() { var a = 1; var b = 2; let g = fn() => a + b; b = 3; }");
+    const DogCheckedFunction *closure = program->functions.items[1];
+    assert_int_equal(closure->capture_count, 2);
+    assert_ptr_equal(closure->type->signature.parameters[0], &dog_type_int);
+    assert_int_equal(closure->type->signature.parameters[1]->kind, DOG_TYPE_CELL);
+}
+
+static void a_unit_comes_before_those_it_enters(void **state) {
+    const DogCheckedFunction *function =
+        accept(*state, "fn f() { block inner {} interrupt outer { gosub inner; } }")
+            ->functions.items[0];
+    assert_int_equal(function->unit_count, 3);
+    assert_int_equal(function->labels.items[0]->unit, 2);
+    assert_int_equal(function->units[1], DOG_UNIT_INTERRUPT);
+}
+
+static void a_long_chain_is_flat(void **state) {
+    DogBuffer text = dog_buffer_new(dog_allocator_default());
+    dog_buffer_add_string(&text, "fn f(n: int) -> int { return n");
+    for (int i = 0; i < 9999; i++) dog_buffer_add_string(&text, " + 1");
+    dog_buffer_add_string(&text, "; }");
+    const DogBlock *body = &accept(*state, dog_buffer_string(&text))->functions.items[0]->body;
+    assert_in_range(body->items[0]->values.items.items[0]->height, 1, 32);
+    dog_buffer_free(&text);
+}
+
+static void a_long_chain_of_constants_is_worked_out_from_its_far_end(void **state) {
+    enum { COUNT = 50000 };
+    DogBuffer text = dog_buffer_new(dog_allocator_default());
+    for (int i = 0; i < COUNT; i++) dog_buffer_format(&text, "const C%d = C%d + 1;\n", i, i + 1);
+    dog_buffer_format(&text, "const C%d = 0; fn f() -> int { return C0; }", COUNT);
+    const DogBlock *body = &accept(*state, dog_buffer_string(&text))->functions.items[0]->body;
+    assert_int_equal(body->items[0]->values.items.items[0]->constant->integer, COUNT);
+    dog_buffer_free(&text);
+}
+
+static int set_up(void **state) {
+    static Outcome outcome;
+    dog_arena_init(&outcome.arena, dog_allocator_default());
+    *state = &outcome;
+    return 0;
+}
+
+static int tear_down(void **state) {
+    dog_arena_free(&((Outcome *)*state)->arena);
+    return 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_mistake_gives_one_error_that_explains_it),
+        cmocka_unit_test(independent_mistakes_are_all_reported),
+        cmocka_unit_test(the_fine_points_are_accepted),
+        cmocka_unit_test(only_a_captured_variable_that_is_assigned_lives_in_a_cell),
+        cmocka_unit_test(a_unit_comes_before_those_it_enters),
+        cmocka_unit_test(a_long_chain_is_flat),
+        cmocka_unit_test(a_long_chain_of_constants_is_worked_out_from_its_far_end),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
