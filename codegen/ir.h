@@ -205,6 +205,11 @@ DogIrBlock *dog_ir_new_block(DogIrProgram *program, DogIrBlock *after);
 uint32_t dog_ir_successor_count(const DogIrBlock *block);
 DogIrBlock **dog_ir_successor(DogIrBlock *block, uint32_t which);
 
+// Whether out-of-line code follows it. The jump over an archived segment stays, for listings.
+static inline bool dog_ir_jumps_over_payload(const DogIrBlock *block) {
+    return !block->is_out_of_line && block->later != NULL && block->later->is_out_of_line;
+}
+
 void dog_ir_number_blocks(DogIrFunction *function);
 
 // Leads edges past empty blocks, drops handlers that nothing can reach and blocks that nothing

@@ -308,7 +308,7 @@ static void settle_exit(Selector *selector, DogIrBlock *block) {
     DogIrBlock *next = block->next;
     if (next == NULL || next == block->later || dog_ir_successor_count(block) != 1) return;
     if (next->first == NULL || next->first->op != DOG_OP_RETURN) return;
-    if (block->later != NULL && block->later->is_out_of_line && !block->is_out_of_line) return;
+    if (dog_ir_jumps_over_payload(block)) return;
     dog_ir_insert(block, NULL, dog_ir_copy_instruction(selector->program, next->first));
     block->next = NULL;
 }

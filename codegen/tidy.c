@@ -8,7 +8,7 @@ typedef struct Facts {
 } Facts;
 
 static bool can_be_skipped(const DogIrBlock *block) {
-    return block->first == NULL && !block->is_entry;
+    return block->first == NULL && !block->is_entry && !dog_ir_jumps_over_payload(block);
 }
 
 // Follows a chain of empty blocks, and records its end in each. One block of an empty loop stays.

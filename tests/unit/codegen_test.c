@@ -1,0 +1,323 @@
+// tests/unit/codegen_test.c: the instructions that small functions compile to, and what very large
+// ones cost.
+#include "tests/unit/compile_fixture.h"
+
+#include "bytecode/listing.h"
+
+typedef struct Listing {
+    const DogModule *module;
+    const DogFunction *function;
+    DogArena arena;
+    DogBuffer text;
+} Listing;
+
+// One line for each instruction: its label, name, operands and handler, and a star if it is
+// second-level.
+static void write_listing(void *context) {
+    Listing *listing = context;
+    const DogListedInstruction *at =
+        dog_listing_describe(listing->module, listing->function, &listing->arena);
+    for (uint32_t i = 0; i < listing->function->instruction_count; i++, at++) {
+        if (at->label != NULL) dog_buffer_format(&listing->text, "%s: ", at->label);
+        dog_buffer_format(&listing->text, "%s%s%s%s", at->name, at->is_second_level ? "*" : "",
+                          at->operands[0] == '\0' ? "" : " ", at->operands);
+        if (at->handler != NULL) dog_buffer_format(&listing->text, " !%s", at->handler);
+        dog_buffer_add_byte(&listing->text, '\n');
+    }
+}
+
+static void assert_listing_at(bool optimises, const char *source, const char *name,
+                              const char *expected) {
+    DogModule *module = compile_module(source, optimises);
+    Listing listing = {module, function_named(module, name),
+                       .text = dog_buffer_new(dog_allocator_default())};
+    dog_arena_init(&listing.arena, dog_allocator_default());
+    assert_true(dog_arena_protect(&listing.arena, write_listing, &listing));
+    assert_string_equal(dog_buffer_string(&listing.text), expected);
+    dog_buffer_free(&listing.text);
+    dog_arena_free(&listing.arena);
+    dog_release_module(module);
+}
+
+static void assert_listing(const char *source, const char *name, const char *expected) {
+    assert_listing_at(false, source, name, expected);
+}
+
+static void assert_listing_at_every_level(const char *source, const char *name,
+                                          const char *expected) {
+    assert_listing_at(false, source, name, expected);
+    assert_listing_at(true, source, name, expected);
+}
+
+// ---- Places ----
+
+#define SUMS(type)                                                                                 \
+    "pub fn registers(b: " type ", c: " type ") { let a = b + c; print(a, a); }\n"                 \
+    "pub fn output(b: " type ", c: " type ") -> (a: " type ") { a = b + c; }\n"                    \
+    "pub props P { a: " type "; b: " type "; c: " type "; fn bound() { a = b + c; } }\n"
+
+static void a_sum_of_ints_is_one_of_three_first_level_instructions(void **state) {
+    (void)state;
+    assert_listing_at_every_level(SUMS("int"), "registers",
+                                  "add.int.rrr R2, R0, R1\n"
+                                  "call_host.rr print(R2, R2)\n"
+                                  "return\n");
+    assert_listing_at_every_level(SUMS("int"), "output", "add.int.orr O0, R0, R1\nreturn\n");
+    assert_listing_at_every_level(SUMS("int"), "P.bound", "add.int.aaa A0, A1, A2\nreturn\n");
+}
+
+static void a_sum_of_doubles_is_one_of_three_first_level_instructions(void **state) {
+    (void)state;
+    assert_listing_at_every_level(SUMS("double"), "registers",
+                                  "add.double.rrr R2, R0, R1\n"
+                                  "call_host.rr print(R2, R2)\n"
+                                  "return\n");
+    assert_listing_at_every_level(SUMS("double"), "output", "add.double.orr O0, R0, R1\nreturn\n");
+    assert_listing_at_every_level(SUMS("double"), "P.bound", "add.double.aaa A0, A1, A2\nreturn\n");
+}
+
+static void a_sum_of_int128s_is_one_of_three_first_level_instructions(void **state) {
+    (void)state;
+    assert_listing_at_every_level(SUMS("int128"), "registers",
+                                  "add.int128.rrr R4, R0, R2\n"
+                                  "call_host.rr print(R4, R4)\n"
+                                  "return\n");
+    assert_listing_at_every_level(SUMS("int128"), "output", "add.int128.orr O0, R0, R2\nreturn\n");
+    assert_listing_at_every_level(SUMS("int128"), "P.bound", "add.int128.aaa A0, A2, A4\nreturn\n");
+}
+
+static void a_rare_mix_of_places_is_a_second_level_instruction(void **state) {
+    (void)state;
+    const char *source = "pub var bonus = 1;\n"
+                         "pub props P { a: int; b: int; fn f(other: P) { other.a = b + bonus; } }";
+    assert_listing_at_every_level(source, "P.f",
+                                  "add.int.tat* T0(R1), A1, T0(test)\n"
+                                  "return\n");
+}
+
+static void a_load_does_not_move_past_a_call(void **state) {
+    (void)state;
+    assert_listing("pub class C { n: int; fn f(g: fn() -> int) { n += g(); } }", "C.f",
+                   "move.int.ra R2, A0\n"
+                   "call_value.rr R3, R1\n"
+                   "add.int.arr* A0, R2, R3\n"
+                   "return\n");
+}
+
+// ---- Moves ----
+
+static void results_go_straight_to_the_callers_outputs(void **state) {
+    (void)state;
+    assert_listing("pub fn f(n: int) -> (int, double) { return f(n); }", "f",
+                   "call.oor O0, O1, f(R0)\n"
+                   "return\n");
+}
+
+static void both_branches_of_a_choice_write_its_destination(void **state) {
+    (void)state;
+    assert_listing("pub fn f(c: bool, n: int) -> int { return c ? n + 1 : 0; }", "f",
+                   "jump_unless.bool.r R0, L1\n"
+                   "add.int.ork O0, R1, 1\n"
+                   "return\n"
+                   "L1: move.int.ok O0, 0\n"
+                   "return\n");
+}
+
+static void a_swap_takes_three_moves(void **state) {
+    (void)state;
+    assert_listing("pub fn f() -> (a: int, b: int) { a, b = f(); a, b = b, a; }", "f",
+                   "call.oo O0, O1, f()\n"
+                   "move.int.ro R0, O0\n"
+                   "move.int.oo* O0, O1\n"
+                   "move.int.or O1, R0\n"
+                   "return\n");
+}
+
+// ---- Control ----
+
+static void a_loop_takes_one_branch_a_pass_and_its_throw_is_out_of_the_way(void **state) {
+    (void)state;
+    assert_listing("pub fn f(a: [int]) { for v in a { assert(v != 0); } }", "f",
+                   "length.array.rr R1, R0\n"
+                   "move.int.rk R2, 0\n"
+                   "lt.int.rkr R3, 0, R1\n"
+                   "jump_unless.bool.r R3, L2\n"
+                   "L1: get.array.rrr R3, R0, R2\n"
+                   "ne.int.rrk R3, R3, 0\n"
+                   "jump_unless.bool.r R3, L3\n"
+                   "check.array.rr R0, R1\n"
+                   "loop_before.int.rrk R2, R1, 1, L1\n"
+                   "L2: return\n"
+                   "L3: new_error.AssertFailed.rk R3, \"assertion failed\"\n"
+                   "throw.r R3\n");
+}
+
+static void a_dense_match_is_a_switch(void **state) {
+    (void)state;
+    assert_listing("pub fn f(n: int) -> int {\n"
+                   "    match n { 20 => return 1; 21, 23 => return 2; _ => return 3; }\n"
+                   "}",
+                   "f",
+                   "sub_wrap.int.rrk R1, R0, 20\n"
+                   "switch.int.r R1, L1, L2, L3, L2\n"
+                   "jump L3\n"
+                   "L1: move.int.ok O0, 1\n"
+                   "return\n"
+                   "L2: move.int.ok O0, 2\n"
+                   "return\n"
+                   "L3: move.int.ok O0, 3\n"
+                   "return\n");
+}
+
+static void entering_a_try_takes_no_instruction(void **state) {
+    (void)state;
+    assert_listing("pub fn f(n: int) -> int {\n"
+                   "    try { return 1 / n; } catch e: Overflow, DivideByZero { return 0; }\n"
+                   "}",
+                   "f",
+                   "div.int.okr* O0, 1, R0 !L1\n"
+                   "return\n"
+                   "L1: catch.Overflow.r R1 !L2\n"
+                   "jump L3\n"
+                   "L2: catch.DivideByZero.r R1\n"
+                   "L3: move.int.ok O0, 0\n"
+                   "return\n");
+}
+
+static void out_of_line_code_stands_in_source_order(void **state) {
+    (void)state;
+    assert_listing("pub fn f() -> (n: int) {\n"
+                   "    gosub work;\n"
+                   "    interrupt_into audit;\n"
+                   "    gosub extra;\n"
+                   "    block work { n += 1; }\n"
+                   "    interrupt audit { n *= 2; }\n"
+                   "    archived { extra: n -= 3; ret_far; }\n"
+                   "}",
+                   "f",
+                   "move.int.ok O0, 0\n"
+                   "push_and_goto work\n"
+                   "interrupt_into audit\n"
+                   "push_and_goto extra\n"
+                   "fn_escape L1\n"
+                   "work: add.int.ook* O0, O0, 1\n"
+                   "ret_far\n"
+                   "L1: fn_escape L2\n"
+                   "audit: mul.int.ook* O0, O0, 2\n"
+                   "interrupt_ret\n"
+                   "L2: jump L3\n"
+                   "extra: sub.int.ook* O0, O0, 3\n"
+                   "ret_far\n"
+                   "L3: return\n");
+}
+
+// ---- Size ----
+
+// Appends the pattern once for each number below `count`, with that number for each `#`.
+static void add_numbered(DogBuffer *out, uint32_t count, const char *pattern) {
+    for (uint32_t i = 0; i < count; i++) {
+        for (const char *at = pattern; *at != '\0'; at++) {
+            if (*at == '#') {
+                dog_buffer_format(out, "%u", i);
+            } else {
+                dog_buffer_add_byte(out, *at);
+            }
+        }
+    }
+}
+
+// Checks what the source prints, and that `main` has no more instructions or ranges than `most`.
+static void assert_runs_within(DogBuffer *source, uint32_t most, const char *expected) {
+    for (int optimises = 0; optimises <= 1; optimises++) {
+        DogModule *module = compile_module(dog_buffer_string(source), optimises);
+        const DogFunction *function = function_named(module, "main");
+        uint32_t range_count = 0;
+        for (uint32_t i = 0; i < function->variable_count; i++) {
+            range_count += function->variables[i].range_count;
+        }
+        assert_in_range(function->instruction_count, 1, most);
+        assert_in_range(range_count, 0, most);
+        DogBuffer output = run_module(module);
+        assert_string_equal(dog_buffer_string(&output), expected);
+        dog_buffer_free(&output);
+        dog_release_module(module);
+    }
+    dog_buffer_free(source);
+}
+
+static DogBuffer start_main(void) {
+    DogBuffer source = dog_buffer_new(dog_allocator_default());
+    dog_buffer_add_string(&source, "pub var zero = 0;\nfn main() {\nvar sum = 0;\n");
+    return source;
+}
+
+static void many_variables_across_many_blocks_have_few_ranges(void **state) {
+    (void)state;
+    enum { COUNT = 3000 };
+    DogBuffer source = start_main();
+    add_numbered(&source, COUNT,
+                 "var v# = zero > # ? 7 : 1;\n"
+                 "try { v# += 1 / zero; } catch e { v# += 1; }\n"
+                 "if zero > # { return; }\n");
+    add_numbered(&source, COUNT, "sum += v#;\n");
+    dog_buffer_add_string(&source, "print(sum); }");
+    assert_runs_within(&source, 20 * COUNT, "6000\n");
+}
+
+static void nested_finally_blocks_are_each_emitted_once(void **state) {
+    (void)state;
+    enum { DEPTH = 60 };
+    DogBuffer source = start_main();
+    add_numbered(&source, DEPTH,
+                 "for _ in 0..1 { try { if zero > # { break; } } finally { sum += 1;\n");
+    add_numbered(&source, DEPTH, "} }");
+    dog_buffer_add_string(&source, "print(sum); }");
+    assert_runs_within(&source, 30 * DEPTH, "60\n");
+}
+
+static void a_literal_may_have_more_elements_than_a_frame_has_slots(void **state) {
+    (void)state;
+    enum { COUNT = DOG_SLOT_LIMIT + 1000 };
+    DogBuffer source = start_main();
+    dog_buffer_add_string(&source, "let all = [");
+    add_numbered(&source, COUNT, "zero + #,\n");
+    dog_buffer_add_string(&source, "];\nlet text = \"");
+    add_numbered(&source, COUNT, "${zero}");
+    dog_buffer_add_string(&source, "\";\nprint(all.len(), all[65999], text.len()); }");
+    assert_runs_within(&source, 4 * COUNT, "66000 65999 66000\n");
+}
+
+static void a_frame_past_the_limit_is_a_compile_error(void **state) {
+    (void)state;
+    DogBuffer source = start_main();
+    add_numbered(&source, DOG_SLOT_LIMIT, "let v# = zero;\n");
+    add_numbered(&source, DOG_SLOT_LIMIT, "sum += v#;\n");
+    dog_buffer_add_string(&source, "}");
+    DogBuffer errors = compile_errors(dog_buffer_string(&source));
+    assert_non_null(strstr(dog_buffer_string(&errors),
+                           "test.dog:2:4: error: 'main' needs more than 65000 slots"));
+    dog_buffer_free(&errors);
+    dog_buffer_free(&source);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sum_of_ints_is_one_of_three_first_level_instructions),
+        cmocka_unit_test(a_sum_of_doubles_is_one_of_three_first_level_instructions),
+        cmocka_unit_test(a_sum_of_int128s_is_one_of_three_first_level_instructions),
+        cmocka_unit_test(a_rare_mix_of_places_is_a_second_level_instruction),
+        cmocka_unit_test(a_load_does_not_move_past_a_call),
+        cmocka_unit_test(results_go_straight_to_the_callers_outputs),
+        cmocka_unit_test(both_branches_of_a_choice_write_its_destination),
+        cmocka_unit_test(a_swap_takes_three_moves),
+        cmocka_unit_test(a_loop_takes_one_branch_a_pass_and_its_throw_is_out_of_the_way),
+        cmocka_unit_test(a_dense_match_is_a_switch),
+        cmocka_unit_test(entering_a_try_takes_no_instruction),
+        cmocka_unit_test(out_of_line_code_stands_in_source_order),
+        cmocka_unit_test(many_variables_across_many_blocks_have_few_ranges),
+        cmocka_unit_test(nested_finally_blocks_are_each_emitted_once),
+        cmocka_unit_test(a_literal_may_have_more_elements_than_a_frame_has_slots),
+        cmocka_unit_test(a_frame_past_the_limit_is_a_compile_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

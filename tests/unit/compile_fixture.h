@@ -1,0 +1,26 @@
+// tests/unit/compile_fixture.h: compiling and running source text inside a test. Any failure fails
+// the test, with the compiler's or the VM's message.
+#ifndef DOG_TESTS_COMPILE_FIXTURE_H
+#define DOG_TESTS_COMPILE_FIXTURE_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "bytecode/module.h"
+
+// Returns the module as read back from its bytes, and so verified. Free it with dog_release_module.
+DogModule *compile_module(const char *source, bool optimises);
+
+// Returns the diagnostics of a source that must not compile.
+DogBuffer compile_errors(const char *source);
+
+const DogFunction *function_named(const DogModule *module, const char *name);
+
+// Runs `main`, and returns what it printed.
+DogBuffer run_module(DogModule *module);
+
+#endif
