@@ -42,7 +42,7 @@ static void visit_edges(DogFlow *flow, const DogCodeLayout *layout) {
 DogFlow dog_flow(const DogIrProgram *program, const DogIrFunction *function,
                  const DogCodeLayout *layout, DogArena *scratch) {
     uint32_t count = layout->block_count;
-    DogFlow flow = {.block_count = count, .scratch = scratch};
+    DogFlow flow = {.block_count = count, .layout = layout, .scratch = scratch};
     flow.first_edge = DOG_NEW_ARRAY(scratch, uint32_t, (size_t)count + 1);
     flow.first_throw = DOG_NEW_ARRAY(scratch, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -60,14 +60,13 @@ static Bounds merge(Bounds a, Bounds b) {
                     a.latest > b.latest ? a.latest : b.latest};
 }
 
-// A block that no earlier one leads to counts as entered from outside.
 static Bounds bounds_of_block(const DogFlow *flow, uint32_t block) {
     Bounds bounds = {DOG_NONE, 0};
     for (uint32_t i = flow->first_edge[block]; i < flow->first_edge[block + 1]; i++) {
         DogFlowEdge edge = flow->edges[i];
         bounds = merge(bounds, (Bounds){edge.source + !edge.is_error, edge.source});
     }
-    if (bounds.earliest > block) bounds.earliest = 0;
+    if (flow->layout->blocks[block].block->is_entry) bounds.earliest = 0;
     return bounds;
 }
 
@@ -77,6 +76,10 @@ static void build_tree(DogFlow *flow) {
     for (uint32_t i = 0; i < count; i++) tree[count + i] = bounds_of_block(flow, i);
     for (size_t i = count - 1; i > 0; i--) tree[i] = merge(tree[2 * i], tree[2 * i + 1]);
     flow->sources = tree;
+    flow->latest_detour = DOG_NEW_ARRAY(flow->scratch, uint32_t, count);
+    for (uint32_t i = 1; i < count; i++) {
+        flow->latest_detour[i] = tree[count + i].earliest > i ? i : flow->latest_detour[i - 1];
+    }
 }
 
 static Bounds bounds_of(const DogFlow *flow, DogFlowRegion region) {

@@ -15,6 +15,8 @@ typedef struct DogFlow {
     DogFlowEdge *edges;
     uint32_t *first_throw;         // each block's first position with an error edge, or DOG_NONE
     struct DogFlowBounds *sources; // a segment tree, built on first use
+    uint32_t *latest_detour;       // with it: the last block so far that no earlier one leads to
+    const DogCodeLayout *layout;
     DogArena *scratch;
 } DogFlow;
 
@@ -22,7 +24,7 @@ DogFlow dog_flow(const DogIrProgram *program, const DogIrFunction *function,
                  const DogCodeLayout *layout, DogArena *scratch);
 
 // The blocks after `gate`, up to and including `last`. They can be entered only from each other
-// and from the gate's end, and each can be reached from there through earlier ones.
+// and from the gate's end.
 typedef struct DogFlowRegion {
     uint32_t gate, last;
 } DogFlowRegion;
@@ -30,5 +32,12 @@ typedef struct DogFlowRegion {
 // Finds a region with a gate at or after `wanted.gate` that reaches to `wanted.last` at least.
 // Where there is none, the gate is at or past `wanted.last`.
 DogFlowRegion dog_flow_region(DogFlow *flow, DogFlowRegion wanted);
+
+// Whether a block of a region that has been found can surely be reached from the gate through
+// earlier blocks alone. Only a `goto` can make it otherwise.
+static inline bool dog_flow_leads_forward(const DogFlow *flow, DogFlowRegion region,
+                                          uint32_t block) {
+    return flow->latest_detour[block] <= region.gate;
+}
 
 #endif

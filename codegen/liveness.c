@@ -193,7 +193,9 @@ static DogFlowRegion find_region(Analysis *analysis, Mentions mentions) {
         DogFlowRegion region = dog_flow_region(&analysis->flow, (DogFlowRegion){at->block, last});
         if (region.gate >= last) break;
         while (at->block < region.gate) at++;
-        if (at->block == region.gate || !is_write(at)) return region;
+        if (at->block == region.gate) return region;
+        if (!is_write(at) && dog_flow_leads_forward(&analysis->flow, region, at->block))
+            return region;
     }
     return (DogFlowRegion){0, 0};
 }
