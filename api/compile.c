@@ -26,10 +26,12 @@ static void compile(void *context) {
         .optimises = !settings->skips_optimiser && compilation->out != NULL,
         .strips = settings->strips,
     };
-    const DogModule *module = dog_codegen(arena, diagnostics, program, options);
-    if (module == NULL) return;
-    if (compilation->out != NULL) dog_module_write(module, arena, compilation->out);
-    compilation->succeeded = true;
+    DogArena *code = dog_arena_child(arena);
+    const DogModule *module = dog_codegen(code, diagnostics, program, options);
+    if (module != NULL && compilation->out != NULL)
+        dog_module_write(module, code, compilation->out);
+    compilation->succeeded = module != NULL;
+    dog_arena_free(code);
 }
 
 DogStatus dog_compile_text(const char *path, DogText text, const DogCompileSettings *settings,
