@@ -120,12 +120,11 @@ static void add_moments(Analysis *analysis, DogRange moments) {
 
     DogRange positions = {(moments.start + 1) / 2, (moments.end + 1) / 2};
     if (positions.start == positions.end) return;
-    if (life->range_count > 0) {
-        DogRange *last = &result->ranges.items[result->ranges.count - 1];
-        if (last->end >= positions.start) {
-            last->end = positions.end;
-            return;
-        }
+    DogRange *last =
+        life->range_count == 0 ? NULL : &result->ranges.items[result->ranges.count - 1];
+    if (last != NULL && last->end >= positions.start) {
+        last->end = positions.end;
+        return;
     }
     DOG_PUSH(analysis->scratch, &result->ranges, positions);
     life->range_count++;

@@ -324,10 +324,10 @@ static void settle_block(Selector *selector, DogIrBlock *block) {
 void dog_select(DogIrProgram *program, DogIrFunction *function, DogArena *scratch) {
     Selector selector = {program, function, scratch, dog_ir_count_uses(function, scratch)};
     dog_ir_number_blocks(function);
+    drop_unread_defaults(&selector);
     for (DogIrBlock *block = function->entry; block != NULL; block = block->later) {
         fold_block(&selector, block);
     }
-    drop_unread_defaults(&selector);
     if (function->block_count > 1) {
         fold_joins(&selector);
         selector.uses = dog_ir_count_uses(function, scratch);

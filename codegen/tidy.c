@@ -80,6 +80,15 @@ static void join(DogIrBlock *block, const DogIrBlock *later) {
     block->last = later->last;
 }
 
+// Unlinks the blocks after this one that nothing leads to, or that can be joined to it.
+static void absorb_followers(const Facts *facts, DogIrBlock *block) {
+    for (; block->later != NULL; block->later = block->later->later) {
+        if (facts[block->later->number].entry_count == 0) continue;
+        if (!can_join(facts, block, block->later)) return;
+        join(block, block->later);
+    }
+}
+
 void dog_ir_tidy(const DogIrProgram *program, DogIrFunction *function, DogArena *scratch) {
     dog_ir_number_blocks(function);
     if (function->block_count == 1) return;
@@ -93,16 +102,8 @@ void dog_ir_tidy(const DogIrProgram *program, DogIrFunction *function, DogArena 
             block->handler = NULL;
         }
     }
-    DogIrBlock *kept = function->entry;
-    for (DogIrBlock *block = kept->later; block != NULL; block = block->later) {
-        if (facts[block->number].entry_count == 0) continue;
-        if (can_join(facts, kept, block)) {
-            join(kept, block);
-        } else {
-            kept->later = block;
-            kept = block;
-        }
+    for (DogIrBlock *block = function->entry; block != NULL; block = block->later) {
+        absorb_followers(facts, block);
     }
-    kept->later = NULL;
     dog_ir_number_blocks(function);
 }
