@@ -29,6 +29,8 @@ dog_add_conformance(full_stress --flags=--gc-stress=full)
 dog_add_conformance(incremental_stress --flags=--gc-stress=incremental)
 
 dog_add_script_test(benchmarks examples benchmarks_test.py)
+dog_add_script_test(builtin_benchmarks examples
+    ../scripts/bench-builtins --check --dog $<TARGET_FILE:dog>)
 dog_add_script_test(docs docs docs_test.py)
 
 file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*_test.py)
