@@ -101,13 +101,13 @@ DOG_DEFINE_BUILTIN(io_list_dir) {
 }
 
 // Stops after an LF. fgets would do, but it cannot say how much it read when a line holds a NUL.
-static size_t read_line_part(char *room, size_t size) {
+static size_t read_line_part(char *room, size_t size, FILE *input) {
     size_t count = 0;
-    flockfile(stdin);
-    for (int byte = 0; count < size && byte != '\n' && (byte = getc_unlocked(stdin)) != EOF;) {
+    flockfile(input);
+    for (int byte = 0; count < size && byte != '\n' && (byte = getc_unlocked(input)) != EOF;) {
         room[count++] = (char)byte;
     }
-    funlockfile(stdin);
+    funlockfile(input);
     return count;
 }
 
@@ -117,7 +117,8 @@ static bool read_input(DogVm *vm, DogBuffer *out, bool stops_at_line_end) {
         if (!dog_buffer_reserve(out, INPUT_CHUNK)) return dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
         char *room = out->bytes + out->length;
         size_t size = out->capacity - out->length;
-        size_t count = stops_at_line_end ? read_line_part(room, size) : fread(room, 1, size, stdin);
+        size_t count =
+            stops_at_line_end ? read_line_part(room, size, stdin) : fread(room, 1, size, stdin);
         int error = errno;
         out->length += count;
         if (!dog_charge_bytes(vm, count)) return false;

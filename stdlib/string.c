@@ -10,17 +10,11 @@
 #include "support/utf8.h"
 #include "vm/array.h"
 
-static bool give_part(DogVm *vm, DogSlot *outputs, DogString *string, size_t from, size_t to) {
-    if (to - from == string->length) return dog_result_object(outputs, string);
-    DogText part = {string->bytes + from, to - from};
-    return dog_result_object(outputs, dog_string_new_part(vm, part));
-}
-
 DOG_DEFINE_BUILTIN(string_slice) {
     DogString *string = inputs[0].string;
     int64_t from = inputs[1].integer, to = inputs[2].integer;
     if (!dog_range_fits(from, to, string->length)) return dog_range_throw(vm, from, to, inputs[0]);
-    return give_part(vm, outputs, string, (size_t)from, (size_t)to);
+    return dog_result_object(outputs, dog_string_slice(vm, string, (size_t)from, (size_t)to));
 }
 
 static bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
@@ -31,7 +25,7 @@ DOG_DEFINE_BUILTIN(string_trim) {
     while (from < to && is_space(string->bytes[from])) from++;
     while (from < to && is_space(string->bytes[to - 1])) to--;
     return dog_charge_bytes(vm, string->length - (to - from)) &&
-           give_part(vm, outputs, string, from, to);
+           dog_result_object(outputs, dog_string_slice(vm, string, from, to));
 }
 
 // Swaps the case of the 26 letters from `first` on. The loop has no branch, so it vectorises.

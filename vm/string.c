@@ -1,7 +1,7 @@
 // vm/string.c: making, joining and ordering strings.
 //
-// A view's buffer is itself a string that no script sees. Its length is the mark up to which it is
-// used, and its capacity is in the slot before its bytes.
+// A joined view's buffer is itself a string that no script sees. Its length is the mark up to which
+// it is used, and its capacity is in the slot before its bytes.
 #include "vm/string.h"
 
 #include <limits.h>
@@ -77,6 +77,22 @@ DogString *dog_string_new_part(DogVm *vm, DogText part) {
     bool is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
     string->tail[words - 1].bits = is_little_endian ? last >> padding : last << padding;
     return string;
+}
+
+// A view keeps all of its owner alive, so it must use at least half of that.
+DogString *dog_string_slice(DogVm *vm, DogString *string, size_t from, size_t to) {
+    DogText part = {string->bytes + from, to - from};
+    if (part.length == string->length) return string;
+    DogString *owner = string->is_view ? string->tail[0].string : string;
+    if (part.length <= DOG_SHORT_STRING || part.length < owner->length / 2) {
+        return dog_string_new_part(vm, part);
+    }
+    DogString *view = new_string(vm, part.length, 1);
+    if (view == NULL) return NULL;
+    view->bytes = part.bytes;
+    view->is_view = true;
+    view->tail[0].string = owner;
+    return view;
 }
 
 DogString *dog_string_from_buffer(DogVm *vm, const DogBuffer *buffer) {

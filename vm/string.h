@@ -1,8 +1,8 @@
 // vm/string.h: immutable strings.
 //
-// A string's bytes follow it, padded with zeros to a whole word, or else it is a view of the start
-// of a buffer that joining appends to. A short string is never a view. No NUL need follow the
-// bytes.
+// A string's bytes follow it, padded with zeros to a whole word, or else it is a view: of the start
+// of a buffer that joining appends to, or of most of another string. A short string is never a
+// view. No NUL need follow the bytes.
 //
 // Whatever makes a string may collect, and returns NULL after a halt. The caller keeps the
 // arguments alive, and whatever a DogText points into.
@@ -37,6 +37,10 @@ DogString *dog_string_new(DogVm *vm, DogText text);
 
 // As dog_string_new, but quicker, for text that lies inside a string.
 DogString *dog_string_new_part(DogVm *vm, DogText part);
+
+// The bytes from `from` up to `to`. A slice that is most of the string shares its bytes, so cutting
+// from the front again and again takes linear time.
+DogString *dog_string_slice(DogVm *vm, DogString *string, size_t from, size_t to);
 
 // For constants: it is never collected.
 DogString *dog_string_new_permanent(DogVm *vm, DogText text);

@@ -126,7 +126,7 @@ static void close_gaps(DogTable *table, DogSlot *to) {
 // Leaves at least a third of the positions free, so that as many insertions pay for the next time.
 static bool rebuild(DogVm *vm, DogTable *table) {
     size_t capacity = LEAST_CAPACITY;
-    while (capacity < (size_t)table->count + table->count / 2) capacity *= 2;
+    while (capacity < (size_t)table->count + (table->count + 1) / 2) capacity *= 2;
     if (capacity * table->entry_slots > UINT32_MAX) return dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
     if (!dog_vm_charge(vm, table->used / DOG_ELEMENTS_A_STEP)) return false;
 
