@@ -12,19 +12,30 @@ DOG_INLINE DogKind dog_convert_plain_kind(const DogType *type) {
     return type->kind == DOG_TYPE_BOOL ? DOG_BOOL : DOG_NIL;
 }
 
+// These two take a plain kind, and a value of it.
+DOG_INLINE DogSlot dog_convert_plain_slot(DogKind kind, const DogValue *value) {
+    return (DogSlot){.integer =
+                         DOG_UNLIKELY(kind == DOG_BOOL) ? value->as.boolean : value->as.integer};
+}
+
+DOG_INLINE void dog_convert_plain_value(DogKind kind, DogSlot slot, DogValue *value) {
+    *value = dog_int(slot.integer);
+    value->kind = kind;
+    if (DOG_UNLIKELY(kind == DOG_BOOL)) value->as.boolean = slot.integer != 0;
+}
+
 // These return false unless the type is plain and the value is of it.
 DOG_INLINE bool dog_convert_plain_in(const DogType *type, const DogValue *value, DogSlot *slot) {
     DogKind kind = dog_convert_plain_kind(type);
     if (DOG_UNLIKELY(kind == DOG_NIL || kind != value->kind)) return false;
-    slot->integer = kind == DOG_BOOL ? value->as.boolean : value->as.integer;
+    *slot = dog_convert_plain_slot(kind, value);
     return true;
 }
 
 DOG_INLINE bool dog_convert_plain_out(const DogType *type, DogSlot slot, DogValue *value) {
     DogKind kind = dog_convert_plain_kind(type);
     if (DOG_UNLIKELY(kind == DOG_NIL)) return false;
-    *value = (DogValue){.kind = kind, .as.integer = slot.integer};
-    if (kind == DOG_BOOL) value->as.boolean = slot.integer != 0;
+    dog_convert_plain_value(kind, slot, value);
     return true;
 }
 

@@ -11,6 +11,8 @@ enum { LOCAL_VALUES = 12 };
 typedef struct Function {
     DogExtern *call;
     void *context;
+    size_t input_count;
+    DogKind input_kinds[LOCAL_VALUES], output_kind; // these three are for call_plain
     char declaration[];
 } Function;
 
@@ -54,7 +56,7 @@ DogStatus dog_define_function(DogVm *vm, const char *declaration, DogExtern *fun
     DogStatus status = define(vm, &vm->host->functions, name, sizeof(Function) + size, &room);
     if (room == NULL) return status;
     Function *definition = room;
-    *definition = (Function){function, context};
+    *definition = (Function){.call = function, .context = context};
     memcpy(definition->declaration, declaration, size);
     return DOG_OK;
 }
@@ -128,32 +130,42 @@ static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
     return succeeded;
 }
 
-// For a few plain inputs and at most one plain output.
+// Everything is known to be plain, so this looks at no type.
 static bool call_plain(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
                        const DogHostRoutine *self) {
     const Function *function = self->data;
-    const DogSignature *signature = self->signature;
-    DogValue values[LOCAL_VALUES];
-    for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        dog_convert_plain_out(signature->parameters[i], inputs[i], &values[i]);
+    DogValue values[LOCAL_VALUES], result;
+    for (size_t i = 0; i < function->input_count; i++) {
+        dog_convert_plain_value(function->input_kinds[i], inputs[i], &values[i]);
     }
-    const DogType *type = signature->result_count == 0 ? NULL : signature->results[0];
-    DogValue result = {.kind = type == NULL ? DOG_NIL : dog_convert_plain_kind(type)};
+    dog_convert_plain_value(function->output_kind, (DogSlot){0}, &result);
 
     DogHostScope scope;
     dog_handles_open_scope(vm, &scope, self);
     DogStatus status = function->call(vm, values, &result, function->context);
     dog_handles_close_scope(vm, &scope);
     if (DOG_UNLIKELY(status != DOG_OK || vm->halt != DOG_OK)) return dog_host_pass_on(vm, status);
-    return type == NULL || DOG_LIKELY(dog_convert_plain_in(type, &result, outputs)) ||
-           take_outputs(vm, self, &result, outputs);
+    if (DOG_UNLIKELY(result.kind != function->output_kind)) {
+        return take_outputs(vm, self, &result, outputs);
+    }
+    if (result.kind != DOG_NIL) *outputs = dog_convert_plain_slot(result.kind, &result);
+    return true;
 }
 
-static bool are_plain(const DogType *const *types, uint32_t count, uint32_t most) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (dog_convert_plain_kind(types[i]) == DOG_NIL) return false;
+// Notes the kinds for call_plain, if there are a few plain inputs and at most one plain output.
+// Every signature that passes has the same kinds, since it matches the same declaration.
+static bool prepare_plain(Function *function, const DogSignature *signature) {
+    if (signature->parameter_count > LOCAL_VALUES || signature->result_count > 1) return false;
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        DogKind kind = dog_convert_plain_kind(signature->parameters[i]);
+        if (kind == DOG_NIL) return false;
+        function->input_kinds[i] = kind;
     }
-    return count <= most;
+    function->input_count = signature->parameter_count;
+    if (signature->result_count == 0) return true;
+    DogKind kind = dog_convert_plain_kind(signature->results[0]);
+    if (kind != DOG_NIL) function->output_kind = kind;
+    return kind != DOG_NIL;
 }
 
 bool dog_extern_find_function(DogVm *vm, const DogImport *import, DogHostRoutine *routine,
@@ -170,9 +182,7 @@ bool dog_extern_find_function(DogVm *vm, const DogImport *import, DogHostRoutine
         dog_buffer_format(reason, "', but the host's is '%s'", function->declaration);
         return false;
     }
-    bool is_plain = are_plain(signature->parameters, signature->parameter_count, LOCAL_VALUES) &&
-                    are_plain(signature->results, signature->result_count, 1);
-    routine->call = is_plain ? call_plain : call_general;
+    routine->call = prepare_plain(function, signature) ? call_plain : call_general;
     routine->data = function;
     return true;
 }

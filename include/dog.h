@@ -236,10 +236,22 @@ typedef struct DogValue {
     } as;
 } DogValue;
 
-// A zeroed value is nil.
-static inline DogValue dog_nil(void) {
+// The makers below write each word once. Clearing a value and then filling it in would have the
+// compiler copy it through memory, which costs more than the rest of a call.
+static inline DogValue dog_int128(int64_t high, uint64_t low) {
     DogValue value;
-    memset(&value, 0, sizeof value);
+    value.kind = DOG_INT128;
+    value.private_index = 0;
+    value.private_stamp = 0;
+    value.as.wide.low = low;
+    value.as.wide.high = high;
+    return value;
+}
+
+// A zeroed value is nil too.
+static inline DogValue dog_nil(void) {
+    DogValue value = dog_int128(0, 0);
+    value.kind = DOG_NIL;
     return value;
 }
 
@@ -254,14 +266,6 @@ static inline DogValue dog_int(int64_t integer) {
     DogValue value = dog_nil();
     value.kind = DOG_INT;
     value.as.integer = integer;
-    return value;
-}
-
-static inline DogValue dog_int128(int64_t high, uint64_t low) {
-    DogValue value = dog_nil();
-    value.kind = DOG_INT128;
-    value.as.wide.low = low;
-    value.as.wide.high = high;
     return value;
 }
 
