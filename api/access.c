@@ -181,7 +181,7 @@ DogStatus dog_get(DogVm *vm, DogValue object, DogValue key, DogValue *value) {
     const DogField *field = cached_field(vm, handle, &key);
     if (field != NULL) {
         DogSlot slot = dog_record_fields(handle->type, handle->slots)[field->offset];
-        if (dog_convert_plain_out(field->type, slot, value)) return DOG_OK;
+        if (dog_plain_out(field->type, slot, value)) return DOG_OK;
     }
     *value = dog_nil();
     return apply(vm, &get, object, (Access){.key = key, .result = value});
@@ -193,7 +193,7 @@ DogStatus dog_set(DogVm *vm, DogValue object, DogValue key, DogValue value) {
     const DogField *field = cached_field(vm, handle, &key);
     if (field != NULL && !fires_events(handle, key.private_index)) {
         DogSlot *slot = dog_record_fields(handle->type, handle->slots) + field->offset;
-        if (dog_convert_plain_in(field->type, &value, slot)) return DOG_OK;
+        if (dog_plain_in(field->type, &value, slot)) return DOG_OK;
     }
     return apply(vm, &set, object, (Access){.key = key, .value = value});
 }

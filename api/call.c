@@ -4,8 +4,6 @@
 #include "vm/runner.h"
 #include "vm/string.h"
 
-enum { PLAIN_SLOTS = 16 }; // of the inputs, and of the outputs, on the fast path
-
 typedef struct Call {
     DogClosure *closure;
     const DogSignature *signature;
@@ -21,18 +19,18 @@ static DogStatus fail_count(DogVm *vm, const Call *call, const char *what, size_
                          wanted == 1 ? "" : "s", given);
 }
 
-DOG_INLINE DogStatus prepare(DogVm *vm, const DogValue *function, size_t input_count, Call *call) {
+static DogStatus prepare(DogVm *vm, const DogValue *function, size_t input_count, Call *call) {
     const DogHandle *handle = dog_handle_find_kind(vm, function, DOG_TYPE_FUNCTION);
-    if (DOG_UNLIKELY(handle == NULL)) {
+    if (handle == NULL) {
         dog_host_fail_value(vm, "what is called", "a function", *function);
         return DOG_MISUSE;
     }
     call->closure = handle->reference.closure;
     call->signature = &handle->type->signature;
-    if (DOG_UNLIKELY(input_count != call->signature->parameter_count)) {
+    if (input_count != call->signature->parameter_count) {
         return fail_count(vm, call, "input", call->signature->parameter_count, input_count);
     }
-    if (DOG_UNLIKELY(call->inputs == NULL && input_count > 0)) {
+    if (call->inputs == NULL && input_count > 0) {
         dog_host_fail_null(vm, "inputs");
         return DOG_MISUSE;
     }
@@ -81,47 +79,56 @@ static DogStatus call_general(DogVm *vm, void *context) {
     return give_outputs(vm, call, outputs);
 }
 
-// Writes the inputs if they are few, plain and right.
-DOG_INLINE bool take_plain_inputs(const Call *call, DogSlot *slots) {
-    const DogSignature *signature = call->signature;
-    if (call->closure->bound_slots != 0 || signature->parameter_count > PLAIN_SLOTS) return false;
-    for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        if (!dog_convert_plain_in(signature->parameters[i], &call->inputs[i], &slots[i])) {
-            return false;
-        }
+// Out of line, so that the fast path saves no registers for it.
+static __attribute__((noinline)) DogStatus check_and_call(DogVm *vm, const DogValue *function,
+                                                          const DogValue *inputs,
+                                                          size_t input_count, DogValue *outputs,
+                                                          size_t output_count) {
+    Call call = {.inputs = inputs, .outputs = output_count == 0 ? NULL : outputs};
+    DogStatus status = prepare(vm, function, input_count, &call);
+    if (status != DOG_OK) return status;
+    if (call.signature->yields) {
+        return dog_host_fail(vm, DOG_MISUSE, "'%s' yields, so it needs dog_spawn", name_of(&call));
+    }
+    if (output_count != 0 && output_count != call.signature->result_count) {
+        return fail_count(vm, &call, "output", call.signature->result_count, output_count);
+    }
+    if (output_count != 0 && outputs == NULL) return dog_host_fail_null(vm, "outputs");
+    return dog_host_run(vm, call_general, &call);
+}
+
+// Writes the inputs if they are just what the shape asks for.
+DOG_INLINE bool take_plain_inputs(const DogPlainShape *shape, const DogValue *inputs, size_t count,
+                                  DogSlot *slots) {
+    if (DOG_UNLIKELY(count != shape->input_count || (inputs == NULL && count > 0))) return false;
+    for (size_t i = 0; i < count; i++) {
+        if (DOG_UNLIKELY(inputs[i].kind != shape->input_kinds[i])) return false;
+        slots[i] = dog_plain_slot(inputs[i].kind, &inputs[i]);
     }
     return true;
 }
 
+DOG_INLINE bool suits_plain_output(const DogPlainShape *shape, const DogValue *outputs,
+                                   size_t count) {
+    return count == 0 || DOG_LIKELY(count == 1 && outputs != NULL && shape->output_kind != DOG_NIL);
+}
+
 DogStatus dog_call(DogVm *vm, DogValue function, const DogValue *inputs, size_t input_count,
                    DogValue *outputs, size_t output_count) {
-    Call call = {.inputs = inputs, .outputs = output_count == 0 ? NULL : outputs};
-    DogStatus status = prepare(vm, &function, input_count, &call);
-    if (DOG_UNLIKELY(status != DOG_OK)) return status;
-    const DogSignature *signature = call.signature;
-    if (DOG_UNLIKELY(signature->yields)) {
-        return dog_host_fail(vm, DOG_MISUSE, "'%s' yields, so it needs dog_spawn", name_of(&call));
+    const DogHandle *handle = dog_handle_find(vm, &function);
+    DogSlot slots[DOG_LOCAL_VALUES], result;
+    if (DOG_UNLIKELY(handle == NULL || handle->plain == NULL ||
+                     !suits_plain_output(&handle->shape, outputs, output_count) ||
+                     !take_plain_inputs(&handle->shape, inputs, input_count, slots))) {
+        return check_and_call(vm, &function, inputs, input_count, outputs, output_count);
     }
-    if (output_count != 0 && DOG_UNLIKELY(output_count != signature->result_count)) {
-        return fail_count(vm, &call, "output", signature->result_count, output_count);
-    }
-    if (output_count != 0 && DOG_UNLIKELY(outputs == NULL))
-        return dog_host_fail_null(vm, "outputs");
-
-    DogRoutine *routine = call.closure->routine;
-    DogSlot input_slots[PLAIN_SLOTS], output_slots[PLAIN_SLOTS];
-    if (DOG_UNLIKELY(routine->output_slots > PLAIN_SLOTS ||
-                     !take_plain_inputs(&call, input_slots))) {
-        return dog_host_run(vm, call_general, &call);
-    }
+    // A callback may release the handle meanwhile.
+    DogKind output_kind = output_count == 0 ? DOG_NIL : handle->shape.output_kind;
     dog_host_renew_budget(vm);
-    status = dog_runner_call(vm, routine, input_slots, output_slots);
+    DogStatus status = dog_runner_call(vm, handle->plain, slots, &result);
     if (DOG_UNLIKELY(status != DOG_OK)) return dog_host_fail_run(vm, status);
-    if (output_count == 0) return DOG_OK;
-    if (output_count == 1 && dog_convert_plain_out(signature->results[0], *output_slots, outputs)) {
-        return DOG_OK;
-    }
-    return give_outputs(vm, &call, output_slots);
+    if (output_kind != DOG_NIL) dog_plain_value(output_kind, result, outputs);
+    return DOG_OK;
 }
 
 typedef struct Provision {

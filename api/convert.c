@@ -75,7 +75,7 @@ static DogStatus take(DogVm *vm, const DogType *type, DogValue value, DogSlot *s
     switch (type->kind) {
     case DOG_TYPE_INT:
     case DOG_TYPE_DOUBLE:
-    case DOG_TYPE_BOOL: return dog_convert_plain_in(type, &value, slots) ? DOG_OK : DOG_MISUSE;
+    case DOG_TYPE_BOOL: return dog_plain_in(type, &value, slots) ? DOG_OK : DOG_MISUSE;
     case DOG_TYPE_INT128: return take_wide(value, slots);
     case DOG_TYPE_STRING: return take_string(vm, value, slots);
     case DOG_TYPE_ANY: return take_any(vm, value, slots);
@@ -112,7 +112,7 @@ DogStatus dog_convert_in_scratch(DogVm *vm, const char *subject, const DogType *
 }
 
 bool dog_convert_out(DogVm *vm, const DogType *type, const DogSlot *slots, DogValue *value) {
-    if (dog_convert_plain_out(type, *slots, value)) return true;
+    if (dog_plain_out(type, *slots, value)) return true;
     *value = dog_nil();
     switch (type->kind) {
     case DOG_TYPE_ENUM: *value = dog_int(slots->integer); return true;

@@ -5,14 +5,10 @@
 #include "api/load.h"
 #include "api/spelling.h"
 
-// Inputs and outputs that fit on the C stack, of which 200 nested calls must not take too much.
-enum { LOCAL_VALUES = 12 };
-
 typedef struct Function {
     DogExtern *call;
     void *context;
-    size_t input_count;
-    DogKind input_kinds[LOCAL_VALUES], output_kind; // these three are for call_plain
+    DogPlainShape shape; // if it has one; every signature that matches the declaration agrees
     char declaration[];
 } Function;
 
@@ -74,7 +70,7 @@ static DogValue first_output(const DogType *type) {
     case DOG_TYPE_ENUM: return dog_int(0);
     case DOG_TYPE_INT128: return dog_int128(0, 0);
     case DOG_TYPE_STRING: return dog_string("");
-    default: return (DogValue){.kind = dog_convert_plain_kind(type)};
+    default: return (DogValue){.kind = dog_plain_kind(type)};
     }
 }
 
@@ -116,9 +112,9 @@ static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
                          const DogHostRoutine *self) {
     const DogHandle *mark = vm->host->handles.temporaries;
     size_t count = (size_t)self->signature->parameter_count + self->signature->result_count;
-    DogValue local[LOCAL_VALUES];
+    DogValue local[DOG_LOCAL_VALUES];
     DogValue *values = local;
-    if (count > LOCAL_VALUES) {
+    if (count > DOG_LOCAL_VALUES) {
         values = (DogValue *)dog_handle_scratch(vm, count * sizeof(DogValue) / sizeof(DogSlot));
         if (values == NULL) return false;
     }
@@ -134,38 +130,22 @@ static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
 static bool call_plain(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
                        const DogHostRoutine *self) {
     const Function *function = self->data;
-    DogValue values[LOCAL_VALUES], result;
-    for (size_t i = 0; i < function->input_count; i++) {
-        dog_convert_plain_value(function->input_kinds[i], inputs[i], &values[i]);
+    DogValue values[DOG_LOCAL_VALUES], result;
+    for (size_t i = 0; i < function->shape.input_count; i++) {
+        dog_plain_value(function->shape.input_kinds[i], inputs[i], &values[i]);
     }
-    dog_convert_plain_value(function->output_kind, (DogSlot){0}, &result);
+    dog_plain_value(function->shape.output_kind, (DogSlot){0}, &result);
 
     DogHostScope scope;
     dog_handles_open_scope(vm, &scope, self);
     DogStatus status = function->call(vm, values, &result, function->context);
     dog_handles_close_scope(vm, &scope);
     if (DOG_UNLIKELY(status != DOG_OK || vm->halt != DOG_OK)) return dog_host_pass_on(vm, status);
-    if (DOG_UNLIKELY(result.kind != function->output_kind)) {
+    if (DOG_UNLIKELY(result.kind != function->shape.output_kind)) {
         return take_outputs(vm, self, &result, outputs);
     }
-    if (result.kind != DOG_NIL) *outputs = dog_convert_plain_slot(result.kind, &result);
+    if (result.kind != DOG_NIL) *outputs = dog_plain_slot(result.kind, &result);
     return true;
-}
-
-// Notes the kinds for call_plain, if there are a few plain inputs and at most one plain output.
-// Every signature that passes has the same kinds, since it matches the same declaration.
-static bool prepare_plain(Function *function, const DogSignature *signature) {
-    if (signature->parameter_count > LOCAL_VALUES || signature->result_count > 1) return false;
-    for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        DogKind kind = dog_convert_plain_kind(signature->parameters[i]);
-        if (kind == DOG_NIL) return false;
-        function->input_kinds[i] = kind;
-    }
-    function->input_count = signature->parameter_count;
-    if (signature->result_count == 0) return true;
-    DogKind kind = dog_convert_plain_kind(signature->results[0]);
-    if (kind != DOG_NIL) function->output_kind = kind;
-    return kind != DOG_NIL;
 }
 
 bool dog_extern_find_function(DogVm *vm, const DogImport *import, DogHostRoutine *routine,
@@ -182,7 +162,7 @@ bool dog_extern_find_function(DogVm *vm, const DogImport *import, DogHostRoutine
         dog_buffer_format(reason, "', but the host's is '%s'", function->declaration);
         return false;
     }
-    routine->call = prepare_plain(function, signature) ? call_plain : call_general;
+    routine->call = dog_plain_shape(signature, &function->shape) ? call_plain : call_general;
     routine->data = function;
     return true;
 }

@@ -51,6 +51,7 @@ static void recycle(DogVm *vm, DogHandle *handle) {
     handle->storage.length = 0;
     handle->stamp = 0;
     handle->type = NULL;
+    handle->plain = NULL;
     handle->layout.has_references = false;
     handle->next = vm->host->handles.unused;
     vm->host->handles.unused = handle;
@@ -90,6 +91,10 @@ bool dog_handle_give(DogVm *vm, const DogType *type, const DogSlot *slots, DogVa
     dog_slots_copy(handle->slots, slots, type->value.slot_count);
     handle->type = type;
     handle->layout = type->value;
+    if (type->kind == DOG_TYPE_FUNCTION && slots->closure->bound_slots == 0 &&
+        dog_plain_shape(&type->signature, &handle->shape)) {
+        handle->plain = slots->closure->routine;
+    }
     *value = hand_over(vm, handle, DOG_OBJECT);
     value->as.pointer = type->kind == DOG_TYPE_EXTERN ? dog_extern_pointer(slots->object) : NULL;
     return true;

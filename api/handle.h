@@ -7,6 +7,7 @@
 #define DOG_API_HANDLE_H
 
 #include "api/host.h"
+#include "api/plain.h"
 
 struct DogHandle {
     uint64_t stamp;      // 0 unless the host holds it
@@ -15,6 +16,8 @@ struct DogHandle {
     DogSlot reference;
     DogLayout layout;  // of `slots`, for the collector
     DogBuffer storage; // a copy of a string or a struct
+    DogRoutine *plain; // of a function that has a plain shape and no captures; otherwise NULL
+    DogPlainShape shape;
     uint32_t index;
     DogHandle *next;  // among the unused, the temporaries or a scope's handles
     DogHandle **link; // what points to it, in a scope's list; otherwise NULL

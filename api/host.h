@@ -82,7 +82,7 @@ DogStatus dog_host_fail_run(DogVm *vm, DogStatus status);
 // Comes before each call into the runner. The outermost starts with a whole step budget, and with a
 // look at the stop request.
 DOG_INLINE void dog_host_renew_budget(DogVm *vm) {
-    if (vm->run != NULL) return;
+    if (DOG_UNLIKELY(vm->run != NULL)) return;
     vm->steps_left = vm->host->max_steps;
     if (vm->steps_left != UINT64_MAX ||
         atomic_load_explicit(&vm->stop_requested, memory_order_relaxed)) {

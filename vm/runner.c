@@ -59,22 +59,37 @@ static DogStatus status_of(const DogVm *vm, bool finished) {
     return finished ? DOG_OK : DOG_THROWN;
 }
 
-// Kept out of line, so that nested calls do not each reserve its buffer.
-static __attribute__((noinline)) DogStatus
-enter_outermost(DogVm *vm, bool (*work)(DogVm *vm, void *context), void *context) {
+// The stack of the host's outermost call. A function that has one is kept out of line, so that
+// nested calls do not each reserve its room.
+typedef struct HostStack {
+    DogRun run;
     DogSlot room[HOST_STACK_SLOTS];
-    DogFrame *base = (DogFrame *)room;
-    dog_frame_set_base(base, NULL);
-    base->budget = vm->call_depth * DOG_BUDGET_CALL + sizeof room;
-    DogRun run = {.frame = base, .context = vm->host_context};
-    dog_run_borrow_spare(vm, &run);
-    vm->run = &run;
+} HostStack;
+
+// Returns the base frame. The stack starts with the chunk that the last one left.
+DOG_INLINE DogFrame *open_stack(DogVm *vm, HostStack *stack) {
+    DogFrame *base = (DogFrame *)stack->room;
+    vm->run = &stack->run;
     vm->error = NULL;
     vm->halt = DOG_OK;
-    bool finished = work(vm, context);
+    stack->run = (DogRun){.frame = base, .context = vm->host_context, .chunks = vm->spare_chunk};
+    vm->spare_chunk = NULL;
+    dog_frame_set_base(base, NULL);
+    base->budget = vm->call_depth * DOG_BUDGET_CALL + sizeof stack->room;
+    return base;
+}
+
+DOG_INLINE DogStatus close_stack(DogVm *vm, HostStack *stack, bool finished) {
     vm->run = NULL;
-    dog_run_leave_spare(vm, &run);
+    if (DOG_UNLIKELY(stack->run.chunks != NULL)) dog_run_leave_spare(vm, &stack->run);
     return status_of(vm, finished);
+}
+
+static __attribute__((noinline)) DogStatus
+enter_outermost(DogVm *vm, bool (*work)(DogVm *vm, void *context), void *context) {
+    HostStack stack;
+    open_stack(vm, &stack);
+    return close_stack(vm, &stack, work(vm, context));
 }
 
 DogStatus dog_runner_enter(DogVm *vm, bool (*work)(DogVm *vm, void *context), void *context) {
@@ -111,9 +126,35 @@ static bool run_call(DogVm *vm, void *context) {
     return finished;
 }
 
-DogStatus dog_runner_call(DogVm *vm, DogRoutine *routine, const DogSlot *inputs, DogSlot *outputs) {
+static __attribute__((noinline)) DogStatus
+call_in_general(DogVm *vm, DogRoutine *routine, const DogSlot *inputs, DogSlot *outputs) {
     Call call = {routine, inputs, outputs};
     return dog_runner_enter(vm, run_call, &call);
+}
+
+// The call that a game makes every frame. The routine is expanded and its frame fits the stack's
+// own room, so nothing can fail or collect before it starts.
+static __attribute__((noinline)) DogStatus call_outermost(DogVm *vm, const DogRoutine *routine,
+                                                          const DogSlot *inputs, DogSlot *outputs) {
+    HostStack stack;
+    DogFrame *base = open_stack(vm, &stack), *frame = base + 1;
+    const DogCode *code = routine->code;
+    *frame = (DogFrame){.caller = base,
+                        .step = code->steps - 1,
+                        .code = code,
+                        .outputs = outputs,
+                        .budget = base->budget - sizeof *base - DOG_BUDGET_CALL};
+    dog_slots_copy(frame->slots, inputs, routine->input_slots);
+    vm->nesting = 1;
+    bool finished = dog_handlers_run(vm, frame);
+    vm->nesting = 0;
+    return close_stack(vm, &stack, finished);
+}
+
+DogStatus dog_runner_call(DogVm *vm, DogRoutine *routine, const DogSlot *inputs, DogSlot *outputs) {
+    bool fits = routine->code->need <= HOST_STACK_SLOTS * sizeof(DogSlot) - sizeof(DogFrame);
+    if (DOG_LIKELY(vm->run == NULL && fits)) return call_outermost(vm, routine, inputs, outputs);
+    return call_in_general(vm, routine, inputs, outputs);
 }
 
 const DogCode *dog_runner_event_code(DogVm *vm, uint32_t slot_count, bool is_scalar) {

@@ -107,13 +107,7 @@ DogFrame *dog_frame_take_far(DogVm *vm, DogFrame *top, const DogCode *code) {
     return frame;
 }
 
-void dog_run_borrow_spare(DogVm *vm, DogRun *run) {
-    run->chunks = vm->spare_chunk;
-    vm->spare_chunk = NULL;
-}
-
 void dog_run_leave_spare(DogVm *vm, DogRun *run) {
-    if (run->chunks == NULL) return;
     free_chunks(vm, &run->chunks->next);
     vm->spare_chunk = run->chunks;
 }

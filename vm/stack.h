@@ -24,8 +24,7 @@ void dog_run_trim(DogVm *vm, DogRun *run);
 // Takes a coroutine that is about to be freed off the list of those that hold chunks.
 void dog_run_forget(DogVm *vm, const DogCoroutine *coroutine);
 
-// The host's stack borrows the chunk that its last call left, and leaves one for the next.
-void dog_run_borrow_spare(DogVm *vm, DogRun *run);
+// A host's stack that has chunks leaves one in `vm->spare_chunk`, for the next call to start with.
 void dog_run_leave_spare(DogVm *vm, DogRun *run);
 void dog_run_free_spare(DogVm *vm);
 
