@@ -21,8 +21,9 @@ enum {
     LONGEST_STEP = 12288,
     IDLE_MARKING_STEP = 1024,
 
-    STRESS_SMALL_HEAP = 256 * 1024,
-    STRESS_BYTES_A_DELAY = 256,
+    STRESS_SMALL_HEAP = 1000, // in pages, and so in objects
+    STRESS_PAGES_A_DELAY = 8,
+    STRESS_BYTES_A_DELAY = 1024,
     STRESS_MARKING_STEP = 3,
     STRESS_SWEEPING_STEP = 128,
 };
@@ -147,7 +148,10 @@ static void work_under_stress(DogVm *vm) {
     } else {
         begin_cycle(vm);
         if (heap->stress == DOG_STRESS_FULL) advance_cycle(vm, INT64_MAX);
-        if (heap->used > STRESS_SMALL_HEAP) heap->stress_delay = heap->used / STRESS_BYTES_A_DELAY;
+        bool is_small = heap->page_count <= STRESS_SMALL_HEAP && heap->used <= USUAL_GROWTH;
+        if (!is_small)
+            heap->stress_delay =
+                heap->page_count / STRESS_PAGES_A_DELAY + heap->used / STRESS_BYTES_A_DELAY;
     }
 }
 

@@ -98,7 +98,8 @@ typedef struct DogHeap {
     DogGrey first_greys[DOG_FIRST_GREYS];
 
     DogPageLists pages[DOG_SIZE_CLASSES];
-    uint8_t page_counts[DOG_SIZE_CLASSES]; // made so far, until pages reach their full size
+    uint8_t doublings[DOG_SIZE_CLASSES]; // of each class's page size so far
+    size_t page_count;
     struct DogPage *spare_pages;
     size_t spare_bytes;
     uint32_t wanted_class; // the last to run out of cells, and so the first to be swept

@@ -64,9 +64,15 @@ static void divide_into_cells(DogPage *page, size_t cell_size) {
 static DogPage *new_page(DogHeap *heap, size_t size, size_t cell_size) {
     DogPage *page = dog_pages_resize_block(heap, NULL, 0, size);
     if (page == NULL) return NULL;
+    heap->page_count++;
     page->size = size;
     divide_into_cells(page, cell_size);
     return page;
+}
+
+static void free_page(DogHeap *heap, DogPage *page) {
+    heap->page_count--;
+    dog_pages_resize_block(heap, page, page->size, 0);
 }
 
 static DogPage *take_spare_page(DogHeap *heap) {
@@ -86,9 +92,9 @@ static DogPage *empty_page(DogHeap *heap, uint32_t size_class, size_t object_siz
         if (page->cell_size != cell_size) divide_into_cells(page, cell_size);
         return page;
     }
-    size_t size = (size_t)FIRST_PAGE_SIZE << heap->page_counts[size_class];
+    size_t size = (size_t)FIRST_PAGE_SIZE << heap->doublings[size_class];
     while (size < sizeof(DogPage) + cell_size) size *= 2;
-    if (heap->page_counts[size_class] < PAGE_DOUBLINGS) heap->page_counts[size_class]++;
+    if (heap->doublings[size_class] < PAGE_DOUBLINGS) heap->doublings[size_class]++;
     return new_page(heap, size, cell_size);
 }
 
@@ -168,7 +174,7 @@ static void file_swept_page(DogHeap *heap, DogPageLists *lists, DogPage *page) {
         heap->spare_pages = page;
         heap->spare_bytes += page->size;
     } else {
-        dog_pages_resize_block(heap, page, page->size, 0);
+        free_page(heap, page);
     }
 }
 
@@ -198,7 +204,7 @@ int64_t dog_pages_sweep(DogVm *vm, int64_t units) {
 
 int64_t dog_pages_trim(DogHeap *heap, size_t keep, int64_t units) {
     for (; heap->spare_bytes > keep && units > 0; units -= FULL_PAGE_SIZE / BYTES_FREED_A_UNIT) {
-        dog_pages_resize_block(heap, take_spare_page(heap), FULL_PAGE_SIZE, 0);
+        free_page(heap, take_spare_page(heap));
     }
     return units;
 }
