@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-enum { ALIGNMENT = 16, FIRST_BLOCK = 2048, LARGEST_BLOCK = 256 * 1024 };
+// The blocks' sizes count their headers, so that the largest is exactly one huge page.
+enum { ALIGNMENT = 16, FIRST_BLOCK = 2048, LARGEST_BLOCK = DOG_HUGE_PAGE };
 
 typedef struct DogArenaBlock {
     struct DogArenaBlock *older;
@@ -87,8 +88,8 @@ static void *take_uncleared(DogArena *arena, size_t count, size_t item_size) {
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (size > arena->room || arena->blocks == NULL) {
         Block *newest = arena->blocks;
-        size_t next = newest == NULL ? FIRST_BLOCK : newest->size * 2;
-        if (next > LARGEST_BLOCK) next = LARGEST_BLOCK;
+        size_t next = newest == NULL ? FIRST_BLOCK : (sizeof(Block) + newest->size) * 2;
+        next = (next > LARGEST_BLOCK ? LARGEST_BLOCK : next) - sizeof(Block);
         if (newest != NULL && size > next / 4) {
             // A large item gets a block of its own, so the room at the cursor is not lost.
             newest->older = new_block(arena, size, newest->older);
