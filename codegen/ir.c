@@ -146,6 +146,13 @@ DogIrBlock *dog_ir_new_block(DogIrProgram *program, DogIrBlock *after) {
     return block;
 }
 
+void dog_ir_append_copy(DogIrProgram *program, DogIrBlock *block, const DogIrBlock *later) {
+    for (const DogIrInstruction *at = later->first; at != NULL; at = at->next) {
+        dog_ir_insert(block, NULL, dog_ir_copy_instruction(program, at));
+    }
+    block->next = later->next;
+}
+
 // A switch has a label for each operand but its first, and any other branch ends in its one label.
 static uint32_t label_count(const DogIrBlock *block) {
     if (block->last == NULL || !dog_ir_branches(block->last)) return 0;

@@ -109,6 +109,7 @@ typedef struct DogIrProgram {
     DOG_LIST(DogIrFunction *) functions;
     DOG_LIST(DogConstant) constants; // no two are the same, so equal indexes mean equal bits
     DOG_LIST(DogIrImport) imports;
+    bool is_optimised;
     DogMap constant_indexes, string_indexes, import_indexes, extern_numbers;
 } DogIrProgram;
 
@@ -209,6 +210,12 @@ DogIrBlock **dog_ir_successor(DogIrBlock *block, uint32_t which);
 static inline bool dog_ir_jumps_over_payload(const DogIrBlock *block) {
     return !block->is_out_of_line && block->later != NULL && block->later->is_out_of_line;
 }
+
+// Gives `block` the instructions and the `next` of the one that it goes on to, which is then spent.
+void dog_ir_append_block(DogIrBlock *block, const DogIrBlock *later);
+
+// Likewise, but with copies of the instructions, so that `later` stays as it is.
+void dog_ir_append_copy(DogIrProgram *program, DogIrBlock *block, const DogIrBlock *later);
 
 void dog_ir_number_blocks(DogIrFunction *function);
 

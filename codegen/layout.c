@@ -22,7 +22,8 @@ static void turn_test_toward(DogIrBlock *block, DogIrBlock *following) {
     DogIrBlock *target = test->operands[1].block;
     if (block->next == following) return;
     // With neither way following, the test should take the one that runs more often.
-    if (target != following && !(target->is_cold && !block->next->is_cold)) return;
+    bool repeats = block->next->number <= block->number && target->number > block->number;
+    if (target != following && !repeats && !(target->is_cold && !block->next->is_cold)) return;
     test->op = test->op == DOG_OP_JUMP_IF ? DOG_OP_JUMP_UNLESS : DOG_OP_JUMP_IF;
     test->operands[1].block = block->next;
     block->next = target;

@@ -182,7 +182,31 @@ static DogIrOperand lower_present(DogLowerer *lowerer, const DogExpression *node
     return value;
 }
 
+// Whether it is `table.get(key) ?? constant`, where only a missing key can give nil.
+static bool is_lookup_with_default(const DogExpression *node) {
+    const DogExpression *lookup = node->operands[0];
+    while (lookup->kind == DOG_EXPRESSION_CHAIN)
+        lookup = lookup->operands[lookup->operand_count - 1];
+    return lookup->kind == DOG_EXPRESSION_CALL_BUILTIN &&
+           lookup->call.builtin == DOG_BUILTIN_table_get && node->type != lookup->type &&
+           node->type == lookup->operands[0]->type->element &&
+           node->operands[1]->kind == DOG_EXPRESSION_CONSTANT;
+}
+
+static DogIrOperand lower_lookup_with_default(DogLowerer *lowerer, const DogExpression *node) {
+    const DogExpression *lookup = dog_lower_to_last_link(lowerer, node->operands[0]);
+    const DogIrOperand *inputs = dog_lower_operands(lowerer, lookup, 0);
+    DogRecipe get = {
+        .op = DOG_OP_GET_OR_TABLE, .offset = lookup->offset, .type = lookup->operands[0]->type};
+    return dog_build_value(&lowerer->build, &get, node->type,
+                           DOG_INPUTS(inputs[0], inputs[1], lower_operand(lowerer, node, 1)));
+}
+
 static void lower_coalesce(DogLowerer *lowerer, const DogExpression *node, const Choice *choice) {
+    if (is_lookup_with_default(node)) {
+        finish_branch(lowerer, node->offset, lower_lookup_with_default(lowerer, node), choice);
+        return;
+    }
     const DogType *optional = node->operands[0]->type;
     DogIrBlock *if_nil = dog_build_new_block(&lowerer->build);
     DogIrOperand value = lower_present(lowerer, node, if_nil);

@@ -1,11 +1,70 @@
-// codegen/optimise.c: runs the optimiser's passes in order.
+// codegen/optimise.c: runs the optimiser's passes over each function, callees first.
+//
+// One pass often makes work for another, so the simplifying ones run in rounds. The number of
+// rounds is fixed, and so is each function's growth in proportion to its size.
 #include "codegen/optimise.h"
 
-void dog_optimise(DogIrProgram *program) {
-    DogArena *scratch = dog_arena_child(program->arena);
-    for (uint32_t i = 0; i < program->functions.count; i++) {
-        dog_ir_tidy(program, program->functions.items[i], scratch);
-        dog_arena_reset(scratch);
+#include "codegen/clone.h"
+#include "codegen/survey.h"
+
+enum {
+    MOST_ROUNDS = 6,
+    // A function may double by copying, and may also take an equal share of the program's spare.
+    SPARE_FOR_PROGRAM = 40000,
+    MOST_SPARE_FOR_FUNCTION = 800,
+};
+
+static bool run(DogOptimiser *optimiser, bool (*pass)(DogOptimiser *)) {
+    bool outcome = pass(optimiser);
+    dog_arena_reset(optimiser->scratch);
+    return outcome;
+}
+
+static void simplify(DogOptimiser *optimiser) {
+    bool has_work = true;
+    run(optimiser, dog_pass_thread);
+    for (int round = 0; has_work && round < MOST_ROUNDS; round++) {
+        has_work = run(optimiser, dog_pass_propagate);
+        has_work |= run(optimiser, dog_pass_dead);
+        if (optimiser->has_new_calls) has_work |= run(optimiser, dog_pass_inline);
+        has_work |= run(optimiser, dog_pass_split);
+        has_work |= run(optimiser, dog_pass_thread);
     }
-    dog_arena_free(scratch);
+}
+
+static void improve_loops(DogOptimiser *optimiser) {
+    if (!run(optimiser, dog_pass_hoist) || !run(optimiser, dog_pass_peel)) return;
+    simplify(optimiser);
+    run(optimiser, dog_pass_hoist);
+}
+
+static void optimise_function(DogOptimiser *optimiser) {
+    run(optimiser, dog_pass_outputs);
+    run(optimiser, dog_pass_inline);
+    simplify(optimiser);
+    improve_loops(optimiser);
+    run(optimiser, dog_pass_sink);
+    if (!run(optimiser, dog_survey_function)) return;
+    run(optimiser, dog_pass_inline_self);
+    simplify(optimiser);
+    run(optimiser, dog_pass_sink);
+    // Copying a recursive function into a caller would save only the outermost of its calls.
+    optimiser->summaries[optimiser->function_index].can_be_inlined = false;
+}
+
+void dog_optimise(DogIrProgram *program) {
+    DogArena *arena = dog_arena_child(program->arena);
+    DogOptimiser optimiser = {.program = program, .scratch = dog_arena_child(arena)};
+    const uint32_t *order = dog_survey_program(&optimiser, arena);
+    uint32_t spare = SPARE_FOR_PROGRAM / (program->functions.count + 1);
+    if (spare > MOST_SPARE_FOR_FUNCTION) spare = MOST_SPARE_FOR_FUNCTION;
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        optimiser.function_index = order[i];
+        optimiser.function = program->functions.items[order[i]];
+        DogBlockRun body = {optimiser.function->entry, NULL};
+        optimiser.allowance = dog_clone_size(body, UINT32_MAX / 2) + spare;
+        optimise_function(&optimiser);
+    }
+    dog_arena_free(arena);
+    program->is_optimised = true;
 }

@@ -7,4 +7,7 @@
 // Every function arrives tidied.
 void dog_optimise(DogIrProgram *program);
 
+// The last pass, for a function whose instructions have been selected. It leaves it to be tidied.
+void dog_optimise_jumps(DogIrProgram *program, DogIrFunction *function, DogArena *scratch);
+
 #endif

@@ -7,6 +7,7 @@
 #include "codegen/select.h"
 
 #include "bytecode/instruction.h"
+#include "codegen/optimise.h"
 
 enum { SEARCH_WINDOW = 12 };
 
@@ -335,5 +336,6 @@ void dog_select(DogIrProgram *program, DogIrFunction *function, DogArena *scratc
     for (DogIrBlock *block = function->entry; block != NULL; block = block->later) {
         settle_block(&selector, block);
     }
+    if (program->is_optimised) dog_optimise_jumps(program, function, scratch);
     dog_ir_tidy(program, function, scratch);
 }

@@ -72,7 +72,7 @@ static bool can_join(const Facts *facts, const DogIrBlock *block, const DogIrBlo
            later->is_out_of_line == block->is_out_of_line;
 }
 
-static void join(DogIrBlock *block, const DogIrBlock *later) {
+void dog_ir_append_block(DogIrBlock *block, const DogIrBlock *later) {
     block->next = later->next;
     if (later->first == NULL) return;
     later->first->previous = block->last;
@@ -85,7 +85,7 @@ static void absorb_followers(const Facts *facts, DogIrBlock *block) {
     for (; block->later != NULL; block->later = block->later->later) {
         if (facts[block->later->number].entry_count == 0) continue;
         if (!can_join(facts, block, block->later)) return;
-        join(block, block->later);
+        dog_ir_append_block(block, block->later);
     }
 }
 
