@@ -4,6 +4,13 @@
 #include "bytecode/instruction.h"
 #include "vm/vm.h"
 
+static void note_jump(DogExpander *e, uint32_t from, uint32_t to) {
+    DogRange *jumpers = &e->jumpers[to];
+    if (jumpers->end == 0 || from < jumpers->start) jumpers->start = from;
+    if (from >= jumpers->end) jumpers->end = from + 1;
+    e->is_target[to] = true;
+}
+
 // Finds the jump targets, and whether the function changes its run's context.
 static bool survey(DogExpander *e) {
     const DogFunction *function = e->function;
@@ -15,11 +22,11 @@ static bool survey(DogExpander *e) {
         if (effects & DOG_EFFECT_ENDS) e->is_target[i + 1] = true;
         for (uint32_t j = 0; j < instruction->operand_count; j++) {
             DogOperand operand = instruction->operands[j];
-            if (operand.place == DOG_PLACE_LABEL) e->is_target[operand.index] = true;
+            if (operand.place == DOG_PLACE_LABEL) note_jump(e, i, operand.index);
         }
     }
     for (uint32_t i = 0; i < function->label_count; i++) {
-        if (function->labels[i].is_interrupt) e->is_target[function->labels[i].instruction] = true;
+        if (function->labels[i].is_interrupt) note_jump(e, 0, function->labels[i].instruction);
     }
     return all_effects & DOG_EFFECT_CONTEXT;
 }
@@ -52,6 +59,7 @@ static void prepare_inputs(DogExpander *e) {
 static void expand_instruction(DogExpander *e) {
     uint32_t at = e->slots.at;
     e->instruction = &e->function->instructions[at];
+    dog_expander_enter_loop(e);
     e->starts[at] = e->drafts.count;
     if (e->skips_next) {
         e->skips_next = false;
@@ -66,10 +74,12 @@ static void expand_instruction(DogExpander *e) {
     dog_instruction_operand_types(e->program->module, e->function, e->instruction, e->types);
     e->spare = e->size;
     prepare_inputs(e);
+    dog_expander_recall_inputs(e);
     if (!dog_expand_numbers(e) && !dog_expand_objects(e) && !dog_expand_collections(e) &&
         !dog_expand_calls(e)) {
         dog_expand_by_call(e);
     }
+    dog_expander_keep_result(e);
 }
 
 static void expand(void *context) {
@@ -78,6 +88,7 @@ static void expand(void *context) {
     e->passing = dog_arena_child(e->scratch);
     e->map = DOG_NEW(&e->vm->arena, DogCodeMap);
     e->is_target = DOG_NEW_ARRAY(e->scratch, bool, (size_t)function->instruction_count + 1);
+    e->jumpers = DOG_NEW_ARRAY(e->scratch, DogRange, function->instruction_count);
     e->starts = DOG_NEW_ARRAY(e->scratch, uint32_t, (size_t)function->instruction_count + 1);
     for (uint32_t i = 0; i < function->variable_count; i++) {
         const DogVariable *variable = &function->variables[i];

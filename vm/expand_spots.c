@@ -69,6 +69,12 @@ static uint32_t index_of(const DogExpander *e, const DogVariable *variable) {
     return (uint32_t)(variable - e->function->variables);
 }
 
+DogSpot dog_spot_variable(const DogExpander *e, const DogVariable *in_register) {
+    DogSpot spot = new_spot(DOG_IN_FRAME, dog_slot_offset(in_register->slot), in_register->type);
+    spot.holder = index_of(e, in_register);
+    return spot;
+}
+
 static DogSpot register_spot(DogExpander *e, uint32_t slot, const DogType *type, bool is_result) {
     const DogVariable *variable = is_result
                                       ? dog_occupancy_taker(&e->slots, DOG_PLACE_REGISTER, slot)

@@ -55,8 +55,9 @@ typedef struct DogExpander {
     const DogFunction *function;
     DogCodeMap *map;
     DogOccupancy slots;
-    bool *is_target;  // for each instruction: control may come from elsewhere than the one before
-    uint32_t *starts; // the first draft of each instruction
+    bool *is_target;   // for each instruction: control may come from elsewhere than the one before
+    DogRange *jumpers; // for each, the stretch that holds all the jumps to it; empty if none
+    uint32_t *starts;  // the first draft of each instruction
     DOG_LIST(DogDraft) drafts;
     DOG_LIST(bool) is_stored; // for each variable, and then each of the expander's own temporaries
 
@@ -65,6 +66,8 @@ typedef struct DogExpander {
     bool skips_next;       // its steps also do the work of the instruction after it
 
     int32_t in_word, in_real, in_previous; // the offsets of the slots mirrored there, or 0
+    const DogVariable *kept[DOG_KEEPERS];
+    uint32_t kept_count, kept_until; // the instruction after their loop
     int32_t size, need;
     int32_t spare; // the first byte after the frame that this instruction has not taken
     uint32_t
@@ -90,6 +93,7 @@ static inline uint32_t dog_spot_width(const DogSpot *spot) { return spot->type->
 
 // expand_spots.c: places.
 DogSpot dog_spot_of(DogExpander *e, uint32_t operand);
+DogSpot dog_spot_variable(const DogExpander *e, const DogVariable *in_register);
 DogSpot dog_spot_constant(DogSlot value);
 DogSpot dog_spot_int(int64_t value);
 DogSpot dog_spot_word(void);
@@ -133,6 +137,11 @@ void dog_expand_by_call(DogExpander *e); // any operation that dog_operation_fun
 
 // expand_numbers.c.
 void dog_expander_test_word(DogExpander *e, DogSpot word, bool wants_zero); // gives the result
+
+// expand_loops.c: these come before an instruction's label, before its steps, and after them.
+void dog_expander_enter_loop(DogExpander *e);
+void dog_expander_recall_inputs(DogExpander *e);
+void dog_expander_keep_result(DogExpander *e);
 
 // Each returns false if the instruction is not of its sort.
 bool dog_expand_numbers(DogExpander *e);

@@ -35,7 +35,7 @@
 // and division overwrite.
 #define DOG_MACHINE_PARAMETERS                                                                     \
     const DogStep *step, DogFrame *frame, int64_t detail, int64_t word, DogVm *vm, int64_t fuel,   \
-        double real, double previous
+        double real, double previous, double kept_0, double kept_1, double kept_2
 
 typedef bool DogHandler(DOG_MACHINE_PARAMETERS);
 
@@ -47,6 +47,7 @@ typedef struct DogMachine {
     DogVm *vm;
     int64_t fuel;
     double real, previous; // the accumulator of doubles, and what it held before
+    double kept[DOG_KEEPERS];
 } DogMachine;
 
 typedef struct DogModes {
@@ -54,11 +55,12 @@ typedef struct DogModes {
 } DogModes;
 
 #define DOG_MACHINE_ENTER(m)                                                                       \
-    DogMachine m = {step, frame, {.integer = detail}, {.integer = word}, vm, fuel, real, previous}
+    DogMachine m = {step, frame,    {.integer = detail},     {.integer = word}, vm, fuel,          \
+                    real, previous, {kept_0, kept_1, kept_2}}
 
 #define DOG_MACHINE_CALL(m, handler)                                                               \
     (handler)((m).step, (m).frame, (m).detail.integer, (m).word.integer, (m).vm, (m).fuel,         \
-              (m).real, (m).previous)
+              (m).real, (m).previous, (m).kept[0], (m).kept[1], (m).kept[2])
 
 #if DOG_PLAIN_LOOP
 typedef struct DogParked {
@@ -91,7 +93,7 @@ DogHandler dog_slow_fail, dog_slow_fault, dog_slow_check, dog_slow_index, dog_sl
 // Says that the accumulators are lost, so that they are not saved around a call.
 DOG_INLINE void dog_machine_forget(DogMachine *m) {
     m->word.bits = 0;
-    m->real = m->previous = 0;
+    m->real = m->previous = m->kept[0] = m->kept[1] = m->kept[2] = 0;
 }
 
 DOG_INLINE DogHandler *dog_machine_dispatch(DogMachine *m) {

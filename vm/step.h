@@ -4,6 +4,8 @@
 
 #include "support/base.h"
 
+enum { DOG_KEEPERS = 3 }; // registers for the doubles of a loop: see vm/expand_loops.c
+
 // Each mode is its own letter.
 typedef enum DogMode {
     DOG_MODE_n = 'n',

@@ -100,6 +100,17 @@ DOG_WORK_ORDER(le_double, le_double, DOG_REALS)
 DOG_WORK_ORDER(gt_double, lt_double, DOG_REALS_SWAPPED)
 DOG_WORK_ORDER(ge_double, le_double, DOG_REALS_SWAPPED)
 
+#define DOG_WORK_KEEPER(number)                                                                    \
+    DOG_WORK(keep_double_##number) {                                                               \
+        m->kept[number] = dog_left_real(m, modes);                                                 \
+        return NULL;                                                                               \
+    }                                                                                              \
+    DOG_WORK(recall_double_##number) { return dog_give_real(m, modes, m->kept[number], false); }
+
+DOG_WORK_KEEPER(0)
+DOG_WORK_KEEPER(1)
+DOG_WORK_KEEPER(2)
+
 DOG_WORK(to_double_int) {
     double result = 0;
     dog_to_double_int(dog_left(m, modes).integer, &result);
