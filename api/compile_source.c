@@ -128,7 +128,7 @@ DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
     static const DogCompileOptions defaults;
     if (options == NULL) options = &defaults;
     Compilation compilation = {.vm = vm, .options = options, .file = dog_host_buffer(vm)};
-    dog_arena_init(&compilation.arena, vm->host->config.allocator);
+    dog_arena_init(&compilation.arena, dog_host(vm)->config.allocator);
     const char *forbidden[DOG_BUILTIN_MODULE_COUNT + 1];
     list_forbidden(vm, forbidden);
     DogCompileSettings settings = {

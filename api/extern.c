@@ -49,7 +49,7 @@ DogStatus dog_define_function(DogVm *vm, const char *declaration, DogExtern *fun
     }
     size_t size = strlen(declaration) + 1;
     void *room = NULL;
-    DogStatus status = define(vm, &vm->host->functions, name, sizeof(Function) + size, &room);
+    DogStatus status = define(vm, &dog_host(vm)->functions, name, sizeof(Function) + size, &room);
     if (room == NULL) return status;
     Function *definition = room;
     *definition = (Function){.call = function, .context = context};
@@ -60,7 +60,7 @@ DogStatus dog_define_function(DogVm *vm, const char *declaration, DogExtern *fun
 DogStatus dog_define_class(DogVm *vm, const char *name, DogFinaliser *finalise, void *context) {
     if (name == NULL) return dog_host_fail_null(vm, "name");
     void *room = NULL;
-    DogStatus status = define(vm, &vm->host->classes, dog_text_of(name), sizeof(Class), &room);
+    DogStatus status = define(vm, &dog_host(vm)->classes, dog_text_of(name), sizeof(Class), &room);
     if (room != NULL) *(Class *)room = (Class){finalise, context};
     return status;
 }
@@ -82,7 +82,7 @@ static bool take_outputs(DogVm *vm, const DogHostRoutine *self, const DogValue *
         DogStatus status = dog_convert_in(vm, "it", type, values[i], outputs);
         if (status == DOG_MISUSE) {
             return dog_vm_throw(vm, DOG_ERROR_TYPE_MISMATCH, "output %u of the host's '%s': %s",
-                                i + 1, function->declaration, vm->host->failure.message);
+                                i + 1, function->declaration, dog_host(vm)->failure.message);
         }
         if (status != DOG_OK) return false;
         outputs += type->value.slot_count;
@@ -110,7 +110,7 @@ static bool call_with(DogVm *vm, const DogHostRoutine *self, DogValue *values,
 
 static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
                          const DogHostRoutine *self) {
-    const DogHandle *mark = vm->host->handles.temporaries;
+    const DogHandle *mark = dog_host(vm)->handles.temporaries;
     size_t count = (size_t)self->signature->parameter_count + self->signature->result_count;
     DogValue local[DOG_LOCAL_VALUES];
     DogValue *values = local;
@@ -123,6 +123,17 @@ static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
     bool succeeded = call_with(vm, self, values, inputs, outputs);
     dog_handles_close_scope(vm, &scope);
     dog_handles_drop_temporaries(vm, mark);
+    return succeeded;
+}
+
+// Kept apart, so that the usual ending of call_plain saves few registers.
+static __attribute__((noinline)) bool finish_unusually(DogVm *vm, DogHostScope *scope,
+                                                       DogStatus status, const DogValue *result,
+                                                       DogSlot *outputs) {
+    bool succeeded = status == DOG_OK && vm->halt == DOG_OK
+                         ? take_outputs(vm, scope->routine, result, outputs)
+                         : dog_host_pass_on(vm, status);
+    dog_handles_close_scope(vm, scope);
     return succeeded;
 }
 
@@ -139,11 +150,11 @@ static bool call_plain(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
     DogHostScope scope;
     dog_handles_open_scope(vm, &scope, self);
     DogStatus status = function->call(vm, values, &result, function->context);
-    dog_handles_close_scope(vm, &scope);
-    if (DOG_UNLIKELY(status != DOG_OK || vm->halt != DOG_OK)) return dog_host_pass_on(vm, status);
-    if (DOG_UNLIKELY(result.kind != function->shape.output_kind)) {
-        return take_outputs(vm, self, &result, outputs);
+    if (DOG_UNLIKELY(status != DOG_OK || vm->halt != DOG_OK || scope.handles != NULL ||
+                     result.kind != function->shape.output_kind)) {
+        return finish_unusually(vm, &scope, status, &result, outputs);
     }
+    dog_host(vm)->scope = scope.outer;
     if (result.kind != DOG_NIL) *outputs = dog_plain_slot(result.kind, &result);
     return true;
 }
@@ -151,7 +162,7 @@ static bool call_plain(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
 bool dog_extern_find_function(DogVm *vm, const DogImport *import, DogHostRoutine *routine,
                               DogBuffer *reason) {
     const DogSignature *signature = routine->signature;
-    Function *function = find_definition(&vm->host->functions, import->name);
+    Function *function = find_definition(&dog_host(vm)->functions, import->name);
     if (function == NULL) {
         dog_buffer_format(reason, "the host has no extern function '%s'", import->name);
         return false;
@@ -170,7 +181,7 @@ bool dog_extern_find_function(DogVm *vm, const DogImport *import, DogHostRoutine
 bool dog_extern_check_classes(const DogVm *vm, const DogModule *module, DogBuffer *reason) {
     for (uint32_t i = 0; i < module->type_count; i++) {
         const DogType *type = module->types[i];
-        if (type->kind == DOG_TYPE_EXTERN && !find_definition(&vm->host->classes, type->name)) {
+        if (type->kind == DOG_TYPE_EXTERN && !find_definition(&dog_host(vm)->classes, type->name)) {
             dog_buffer_format(reason, "the host has no extern class '%s'", type->name);
             return false;
         }
@@ -199,7 +210,7 @@ static DogStatus wrap(DogVm *vm, void *context) {
     ExternObject *object = dog_object_new(vm, job->type, sizeof *object);
     if (object == NULL) return DOG_THROWN;
     object->pointer = job->pointer;
-    object->definition = find_definition(&vm->host->classes, job->type->name);
+    object->definition = find_definition(&dog_host(vm)->classes, job->type->name);
     DogStatus status = dog_convert_object(vm, &object->object, job->value);
     if (status == DOG_OK && object->definition->finalise != NULL) {
         dog_object_make_owner(&object->object);

@@ -11,9 +11,9 @@ typedef struct Record {
     size_t message, trace, report; // where each starts; the kind is first
 } Record;
 
-const char *dog_message(const DogVm *vm) { return vm->host->report; }
+const char *dog_message(const DogVm *vm) { return dog_host(vm)->report; }
 
-DogFailure dog_failure(const DogVm *vm) { return vm->host->failure; }
+DogFailure dog_failure(const DogVm *vm) { return dog_host(vm)->failure; }
 
 // Ends a string, without its last line end, and gives where the next one starts.
 static size_t end_string(DogBuffer *text) {
@@ -23,7 +23,7 @@ static size_t end_string(DogBuffer *text) {
 }
 
 static DogStatus install(DogVm *vm, DogStatus status, Record *record) {
-    DogHost *host = vm->host;
+    DogHost *host = dog_host(vm);
     end_string(&record->text);
     dog_buffer_free(&host->failure_text);
     host->failure_text = record->text;
@@ -113,8 +113,8 @@ DogStatus dog_host_fail_within(DogVm *vm, const char *pattern, ...) {
     va_start(arguments, pattern);
     dog_buffer_vformat(&record.text, pattern, arguments);
     va_end(arguments);
-    dog_buffer_format(&record.text, ": %s", vm->host->failure.message);
-    return install_plain(vm, vm->host->failure.status, &record);
+    dog_buffer_format(&record.text, ": %s", dog_host(vm)->failure.message);
+    return install_plain(vm, dog_host(vm)->failure.status, &record);
 }
 
 DogStatus dog_host_fail_error(DogVm *vm, DogError *error) {
@@ -128,7 +128,7 @@ DogStatus dog_host_fail_error(DogVm *vm, DogError *error) {
     record.report = end_string(&record.text);
     dog_error_write_report(&record.text, error);
     install(vm, DOG_THROWN, &record);
-    vm->host->error = error;
+    dog_host(vm)->error = error;
     return DOG_THROWN;
 }
 
@@ -155,7 +155,7 @@ DogStatus dog_host_fail_run(DogVm *vm, DogStatus status) {
 }
 
 bool dog_host_pass_on(DogVm *vm, DogStatus status) {
-    const DogHost *host = vm->host;
+    const DogHost *host = dog_host(vm);
     if (vm->halt != DOG_OK) return false;
     switch (status) {
     case DOG_OUT_OF_MEMORY:

@@ -20,8 +20,8 @@ static bool grow_table(DogHandles *handles, const DogAllocator *allocator) {
 }
 
 static DogHandle *take(DogVm *vm) {
-    DogHandles *handles = &vm->host->handles;
-    const DogAllocator *allocator = &vm->host->config.allocator;
+    DogHandles *handles = &dog_host(vm)->handles;
+    const DogAllocator *allocator = &dog_host(vm)->config.allocator;
     DogHandle *handle = handles->unused;
     if (handle != NULL) {
         handles->unused = handle->next;
@@ -53,8 +53,8 @@ static void recycle(DogVm *vm, DogHandle *handle) {
     handle->type = NULL;
     handle->plain = NULL;
     handle->layout.has_references = false;
-    handle->next = vm->host->handles.unused;
-    vm->host->handles.unused = handle;
+    handle->next = dog_host(vm)->handles.unused;
+    dog_host(vm)->handles.unused = handle;
 }
 
 // The slots are zero.
@@ -74,14 +74,14 @@ static DogHandle *take_with_slots(DogVm *vm, size_t slot_count) {
 }
 
 static DogValue hand_over(DogVm *vm, DogHandle *handle, DogKind kind) {
-    DogHostScope *scope = vm->host->scope;
+    DogHostScope *scope = dog_host(vm)->scope;
     if (scope != NULL) {
         handle->next = scope->handles;
         if (handle->next != NULL) handle->next->link = &handle->next;
         handle->link = &scope->handles;
         scope->handles = handle;
     }
-    handle->stamp = ++vm->host->handles.last_stamp;
+    handle->stamp = ++dog_host(vm)->handles.last_stamp;
     return (DogValue){.kind = kind, .private_index = handle->index, .private_stamp = handle->stamp};
 }
 
@@ -122,14 +122,14 @@ DogSlot *dog_handle_scratch(DogVm *vm, size_t slot_count) {
         dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
         return NULL;
     }
-    handle->next = vm->host->handles.temporaries;
-    vm->host->handles.temporaries = handle;
+    handle->next = dog_host(vm)->handles.temporaries;
+    dog_host(vm)->handles.temporaries = handle;
     return handle->slots;
 }
 
 DogSlot *dog_handle_temporary(DogVm *vm, const DogLayout *layout) {
     DogSlot *slots = dog_handle_scratch(vm, layout->slot_count);
-    if (slots != NULL) vm->host->handles.temporaries->layout = *layout;
+    if (slots != NULL) dog_host(vm)->handles.temporaries->layout = *layout;
     return slots;
 }
 
@@ -140,7 +140,7 @@ bool dog_handle_pin(DogVm *vm, DogObject *object) {
 }
 
 void dog_handles_drop_temporaries(DogVm *vm, const DogHandle *mark) {
-    DogHandles *handles = &vm->host->handles;
+    DogHandles *handles = &dog_host(vm)->handles;
     while (handles->temporaries != mark) {
         DogHandle *newest = handles->temporaries;
         handles->temporaries = newest->next;
@@ -153,7 +153,7 @@ void dog_handles_drop_scope(DogVm *vm, DogHostScope *scope) {
 }
 
 void dog_handles_mark(DogVm *vm) {
-    const DogHandles *handles = &vm->host->handles;
+    const DogHandles *handles = &dog_host(vm)->handles;
     for (uint32_t i = 0; i < handles->count; i++) {
         const DogHandle *handle = handles->items[i];
         if (!handle->layout.has_references) continue;
@@ -162,8 +162,8 @@ void dog_handles_mark(DogVm *vm) {
 }
 
 void dog_handles_free(DogVm *vm) {
-    DogHandles *handles = &vm->host->handles;
-    const DogAllocator *allocator = &vm->host->config.allocator;
+    DogHandles *handles = &dog_host(vm)->handles;
+    const DogAllocator *allocator = &dog_host(vm)->config.allocator;
     for (uint32_t i = 0; i < handles->count; i++) {
         dog_buffer_free(&handles->items[i]->storage);
         dog_allocator_free(allocator, handles->items[i], sizeof(DogHandle));
@@ -201,7 +201,7 @@ DogStatus dog_keep(DogVm *vm, DogValue value, DogValue *kept) {
         return dog_host_fail_value(vm, "the value", "a live handle", value);
     }
     if (!given) return dog_host_fail_memory(vm);
-    leave_scope(vm->host->handles.items[kept->private_index]);
+    leave_scope(dog_host(vm)->handles.items[kept->private_index]);
     return DOG_OK;
 }
 

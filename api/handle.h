@@ -25,7 +25,7 @@ struct DogHandle {
 
 // Returns NULL unless the value is a live handle of this VM.
 DOG_INLINE DogHandle *dog_handle_find(const DogVm *vm, const DogValue *value) {
-    const DogHandles *handles = &vm->host->handles;
+    const DogHandles *handles = &dog_host(vm)->handles;
     if (value->private_index >= handles->count || value->private_stamp == 0) return NULL;
     DogHandle *handle = handles->items[value->private_index];
     return handle->stamp == value->private_stamp ? handle : NULL;
@@ -59,12 +59,12 @@ void dog_handles_drop_scope(DogVm *vm, DogHostScope *scope);
 
 DOG_INLINE void dog_handles_open_scope(DogVm *vm, DogHostScope *scope,
                                        const DogHostRoutine *routine) {
-    *scope = (DogHostScope){.outer = vm->host->scope, .routine = routine};
-    vm->host->scope = scope;
+    *scope = (DogHostScope){.outer = dog_host(vm)->scope, .routine = routine};
+    dog_host(vm)->scope = scope;
 }
 
 DOG_INLINE void dog_handles_close_scope(DogVm *vm, DogHostScope *scope) {
-    vm->host->scope = scope->outer;
+    dog_host(vm)->scope = scope->outer;
     if (DOG_UNLIKELY(scope->handles != NULL)) dog_handles_drop_scope(vm, scope);
 }
 

@@ -34,7 +34,7 @@ static DogConfig with_defaults(DogConfig config) {
 
 static void mark_roots(DogVm *vm) {
     dog_handles_mark(vm);
-    dog_heap_mark(vm, vm->host->error);
+    dog_heap_mark(vm, dog_host(vm)->error);
 }
 
 static void configure(DogVm *vm, const DogConfig *config) {
@@ -56,45 +56,42 @@ static void configure(DogVm *vm, const DogConfig *config) {
 DogVm *dog_new_vm(const DogConfig *config) {
     DogConfig full = with_defaults(config == NULL ? (DogConfig){0} : *config);
     DogHost *host = dog_allocator_take(&full.allocator, sizeof *host);
-    DogVm *vm = host == NULL ? NULL : dog_vm_create(full.allocator);
-    if (vm == NULL) {
-        dog_allocator_free(&full.allocator, host, sizeof *host);
-        return NULL;
-    }
+    if (host == NULL) return NULL;
+    memset(host, 0, sizeof *host);
+    DogVm *vm = &host->vm;
+    bool is_made = dog_vm_init(vm, full.allocator);
     // Stamps count up from a scattered start, so those of two VMs do not meet.
-    uint64_t identity = dog_hash_word(vm->heap.seed, (uintptr_t)vm) >> 1;
-    *host = (DogHost){
-        .handles.last_stamp = identity,
-        .identity = identity,
-        .config = full,
-        .failure = {.kind = "", .message = "", .trace = ""},
-        .report = "",
-        .failure_text = dog_buffer_new(full.allocator),
-    };
+    host->identity = host->handles.last_stamp = dog_hash_word(vm->heap.seed, (uintptr_t)vm) >> 1;
+    host->config = full;
+    host->failure = (DogFailure){.kind = "", .message = "", .trace = ""};
+    host->report = "";
+    host->failure_text = dog_buffer_new(full.allocator);
     dog_arena_init(&host->arena, full.allocator);
-    vm->host = host;
     configure(vm, &full);
-    return vm;
+    if (is_made) return vm;
+    dog_free_vm(vm);
+    return NULL;
 }
 
 DogStatus dog_free_vm(DogVm *vm) {
     if (vm == NULL) return DOG_OK;
     if (vm->run != NULL) return dog_host_fail(vm, DOG_MISUSE, "a running VM cannot be freed");
-    DogHost *host = vm->host;
-    DogAllocator allocator = host->config.allocator;
+    DogHost *host = dog_host(vm);
     dog_handles_free(vm);
-    dog_vm_destroy(vm);
+    dog_buffer_free(&host->failure_text);
+    // The last sweep reads the extern classes in the host's arena, and the modules' types.
+    dog_vm_clear(vm);
     for (DogLoad *load = host->loads; load != NULL; load = load->older) {
         dog_release_module(load->module);
     }
     dog_arena_free(&host->arena);
-    dog_buffer_free(&host->failure_text);
+    DogAllocator allocator = host->config.allocator;
     dog_allocator_free(&allocator, host, sizeof *host);
     return DOG_OK;
 }
 
 void dog_set_max_steps(DogVm *vm, uint64_t steps) {
-    vm->host->max_steps = steps == 0 ? UINT64_MAX : steps;
+    dog_host(vm)->max_steps = steps == 0 ? UINT64_MAX : steps;
 }
 
 void dog_stop(DogVm *vm) { atomic_store(&vm->stop_requested, true); }
@@ -108,7 +105,7 @@ bool dog_collect_step(DogVm *vm, uint32_t microseconds) {
 void dog_collect(DogVm *vm) { dog_heap_collect(vm); }
 
 bool dog_host_allows(const DogVm *vm, DogText module) {
-    for (const char *const *name = vm->host->config.standard_modules; *name != NULL; name++) {
+    for (const char *const *name = dog_host(vm)->config.standard_modules; *name != NULL; name++) {
         if (dog_text_equal(dog_text_of(*name), module)) return true;
     }
     return false;
@@ -127,7 +124,7 @@ static bool run_job(DogVm *vm, void *context) {
 }
 
 DogStatus dog_host_run(DogVm *vm, DogHostWork *work, void *context) {
-    const DogHandle *mark = vm->host->handles.temporaries;
+    const DogHandle *mark = dog_host(vm)->handles.temporaries;
     Job job = {work, context, DOG_OK};
     dog_host_renew_budget(vm);
     DogStatus ending = dog_runner_enter(vm, run_job, &job);
@@ -149,7 +146,7 @@ static void take(void *context) {
 }
 
 void *dog_host_take(DogVm *vm, size_t count, size_t item_size) {
-    Request request = {.arena = &vm->host->arena, .count = count, .item_size = item_size};
+    Request request = {.arena = &dog_host(vm)->arena, .count = count, .item_size = item_size};
     return dog_arena_protect(request.arena, take, &request) ? request.result : NULL;
 }
 
@@ -161,7 +158,7 @@ static void enter(void *context) {
 DogMapValue *dog_host_enter(DogVm *vm, DogMap *map, DogText key) {
     DogMapValue *known = dog_map_find_text(map, key);
     if (known != NULL) return known;
-    Request request = {.arena = &vm->host->arena, .map = map, .key = key};
+    Request request = {.arena = &dog_host(vm)->arena, .map = map, .key = key};
     return dog_arena_protect(request.arena, enter, &request) ? request.result : NULL;
 }
 

@@ -36,7 +36,9 @@ typedef struct DogLoad {
     DogMap types;        // by the text that the host has asked for them with
 } DogLoad;
 
+// The VM comes first, so that a call reaches the rest without following a pointer.
 typedef struct DogHost {
+    DogVm vm;
     DogHandles handles;
     DogHostScope *scope; // the innermost, or NULL
     uint64_t identity;   // tells this VM's fields from another's
@@ -54,10 +56,12 @@ typedef struct DogHost {
     DogError *error;        // of a DOG_THROWN failure, for a callback to pass on; a root
 } DogHost;
 
+DOG_INLINE DogHost *dog_host(const DogVm *vm) { return (DogHost *)vm; }
+
 static inline DogStatus dog_host_status(bool succeeded) { return succeeded ? DOG_OK : DOG_THROWN; }
 
 static inline DogBuffer dog_host_buffer(const DogVm *vm) {
-    return dog_buffer_new(vm->host->config.allocator);
+    return dog_buffer_new(dog_host(vm)->config.allocator);
 }
 
 // These record a failure for dog_message and dog_failure, and return its status.
@@ -83,7 +87,7 @@ DogStatus dog_host_fail_run(DogVm *vm, DogStatus status);
 // look at the stop request.
 DOG_INLINE void dog_host_renew_budget(DogVm *vm) {
     if (DOG_UNLIKELY(vm->run != NULL)) return;
-    vm->steps_left = vm->host->max_steps;
+    vm->steps_left = dog_host(vm)->max_steps;
     if (vm->steps_left != UINT64_MAX ||
         atomic_load_explicit(&vm->stop_requested, memory_order_relaxed)) {
         vm->fuel = 0;

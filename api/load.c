@@ -24,7 +24,7 @@ DogStatus dog_write_module(DogVm *vm, const DogModule *module, DogOutput output)
     if (module == NULL) return dog_host_fail_null(vm, "module");
     if (output.write == NULL) return dog_host_fail_null(vm, "output.write");
     Writing writing = {.module = module, .bytes = dog_host_buffer(vm)};
-    dog_arena_init(&writing.scratch, vm->host->config.allocator);
+    dog_arena_init(&writing.scratch, dog_host(vm)->config.allocator);
     DogStatus status = DOG_OK;
     if (!dog_arena_protect(&writing.scratch, write_module, &writing) || writing.bytes.failed) {
         status = dog_host_fail_memory(vm);
@@ -42,7 +42,7 @@ DogStatus dog_read_module(DogVm *vm, const void *bytes, size_t length, DogModule
     if (bytes == NULL && length > 0) return dog_host_fail_null(vm, "bytes");
     DogBuffer reason = dog_host_buffer(vm);
     DogText text = {bytes == NULL ? "" : bytes, length};
-    DogStatus status = dog_module_read(vm->host->config.allocator, text, module, &reason);
+    DogStatus status = dog_module_read(dog_host(vm)->config.allocator, text, module, &reason);
     if (status != DOG_OK) return dog_host_fail_with(vm, status, &reason);
     dog_buffer_free(&reason);
     atomic_init(&(*module)->holders, 1);
@@ -77,8 +77,8 @@ DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram **program) {
     DogLoad *load = dog_host_take(vm, 1, sizeof *load);
     if (load == NULL) return dog_host_fail_memory(vm);
     atomic_fetch_add(&module->holders, 1);
-    *load = (DogLoad){.older = vm->host->loads, .module = module};
-    vm->host->loads = load;
+    *load = (DogLoad){.older = dog_host(vm)->loads, .module = module};
+    dog_host(vm)->loads = load;
 
     DogStatus status = dog_program_load(vm, module, find_import, program, &reason);
     if (status != DOG_OK) return dog_host_fail_with(vm, status, &reason);
@@ -101,14 +101,14 @@ DogStatus dog_load(DogVm *vm, DogModule *module, DogProgram **program) {
 }
 
 static bool is_calling(const DogVm *vm, const DogProgram *program) {
-    const DogHostScope *scope = vm->host->scope;
+    const DogHostScope *scope = dog_host(vm)->scope;
     if (scope == NULL || scope->routine == NULL) return false;
     uintptr_t offset = (uintptr_t)scope->routine - (uintptr_t)program->imports;
     return offset < program->module->import_count * sizeof(DogHostRoutine);
 }
 
 DogLoad *dog_load_of(DogVm *vm, const DogProgram *program) {
-    for (DogLoad *load = vm->host->loads; load != NULL; load = load->older) {
+    for (DogLoad *load = dog_host(vm)->loads; load != NULL; load = load->older) {
         if (load->program == NULL) continue;
         if (program == NULL ? is_calling(vm, load->program) : program == load->program) return load;
     }
@@ -185,7 +185,7 @@ static const DogType *find_error_kind(const DogProgram *program, const char *nam
 // Kinds are distinct by declaration, so that of the program which called the host comes first.
 const DogType *dog_load_find_error_kind(const DogVm *vm, const char *name) {
     const DogType *newest = NULL;
-    for (const DogLoad *load = vm->host->loads; load != NULL; load = load->older) {
+    for (const DogLoad *load = dog_host(vm)->loads; load != NULL; load = load->older) {
         const DogType *kind = load->program == NULL ? NULL : find_error_kind(load->program, name);
         if (kind != NULL && is_calling(vm, load->program)) return kind;
         if (newest == NULL) newest = kind;
@@ -228,7 +228,7 @@ DogStatus dog_find_field(DogVm *vm, DogProgram *program, const char *name, DogVa
         return dog_host_fail(vm, DOG_NOT_FOUND, "%s has no pub field or variable '%s'",
                              entry_file(load->module)->path, name);
     }
-    *field = (DogValue){DOG_FIELD, index, vm->host->identity, {.pointer = (void *)type}};
+    *field = (DogValue){DOG_FIELD, index, dog_host(vm)->identity, {.pointer = (void *)type}};
     return DOG_OK;
 }
 

@@ -29,7 +29,7 @@ void dog_make_add_keys(DogArray *array, const DogTable *table) {
 static DogStatus make_array(DogVm *vm, const DogType *type, Inputs inputs, DogSlot *made) {
     made->array = dog_array_new(vm, type, inputs.count);
     if (made->array == NULL) return DOG_THROWN;
-    const DogHandle *mark = vm->host->handles.temporaries;
+    const DogHandle *mark = dog_host(vm)->handles.temporaries;
     for (size_t i = 0; i < inputs.count; i++) {
         DogSlot *element = NULL;
         DogStatus status =
@@ -45,7 +45,7 @@ static DogStatus make_table(DogVm *vm, const DogType *type, Inputs inputs, DogSl
     if (inputs.count % 2 != 0) return dog_host_fail(vm, DOG_MISUSE, "the last key has no value");
     made->table = dog_table_new(vm, type);
     if (made->table == NULL) return DOG_THROWN;
-    const DogHandle *mark = vm->host->handles.temporaries;
+    const DogHandle *mark = dog_host(vm)->handles.temporaries;
     for (size_t i = 0; i < inputs.count; i += 2) {
         DogSlot *key = NULL, *value = NULL;
         DogStatus status = dog_convert_in_scratch(vm, "a key", type->key, inputs.items[i], &key);
@@ -77,7 +77,7 @@ static void note_initialiser(const DogType *type, DogRoutine *routine, DogRoutin
 // Gives a routine or NULL for each field. Returns NULL if memory runs out.
 static DogRoutine **initialisers_of(DogVm *vm, const DogType *type) {
     DogText key = {(const char *)&type->id, sizeof type->id};
-    DogMapValue *entry = dog_host_enter(vm, &vm->host->initialisers, key);
+    DogMapValue *entry = dog_host_enter(vm, &dog_host(vm)->initialisers, key);
     if (entry == NULL || entry->pointer != NULL) return entry == NULL ? NULL : entry->pointer;
     entry->pointer = dog_host_take(vm, type->field_count + 1, sizeof(DogRoutine *));
     DogProgram *program = dog_vm_type(type)->program;

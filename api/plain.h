@@ -34,8 +34,7 @@ DOG_INLINE DogSlot dog_plain_slot(DogKind kind, const DogValue *value) {
 }
 
 DOG_INLINE void dog_plain_value(DogKind kind, DogSlot slot, DogValue *value) {
-    *value = dog_int(slot.integer);
-    value->kind = kind;
+    *value = (DogValue){.kind = kind, .as.wide = {slot.bits, 0}};
     if (DOG_UNLIKELY(kind == DOG_BOOL)) value->as.boolean = slot.integer != 0;
 }
 

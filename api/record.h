@@ -22,7 +22,7 @@ static inline DogSlot *dog_record_fields(const DogType *type, DogSlot *value) {
 // Whether the key is one that dog_find_field gave for this very type.
 DOG_INLINE bool dog_record_owns_key(const DogVm *vm, const DogType *type, const DogValue *key) {
     return key->kind == DOG_FIELD && key->as.pointer == type &&
-           key->private_stamp == vm->host->identity && key->private_index < type->field_count;
+           key->private_stamp == dog_host(vm)->identity && key->private_index < type->field_count;
 }
 
 // These work inside dog_host_run.

@@ -6,8 +6,6 @@
 #include "vm/object.h"
 #include "vm/stack.h"
 
-enum { HOST_STACK_SLOTS = 1024 };
-
 bool dog_callback_open(DogVm *vm, DogCallback *callback, DogRoutine *routine,
                        const DogClosure *closure) {
     if (DOG_UNLIKELY(vm->nesting >= DOG_NESTING_LIMIT)) return dog_throw_nesting(vm);
@@ -63,7 +61,7 @@ static DogStatus status_of(const DogVm *vm, bool finished) {
 // nested calls do not each reserve its room.
 typedef struct HostStack {
     DogRun run;
-    DogSlot room[HOST_STACK_SLOTS];
+    DogSlot room[DOG_HOST_STACK_BYTES / sizeof(DogSlot)];
 } HostStack;
 
 // Returns the base frame. The stack starts with the chunk that the last one left.
@@ -126,16 +124,15 @@ static bool run_call(DogVm *vm, void *context) {
     return finished;
 }
 
-static __attribute__((noinline)) DogStatus
-call_in_general(DogVm *vm, DogRoutine *routine, const DogSlot *inputs, DogSlot *outputs) {
+DogStatus dog_runner_call_anywhere(DogVm *vm, DogRoutine *routine, const DogSlot *inputs,
+                                   DogSlot *outputs) {
     Call call = {routine, inputs, outputs};
     return dog_runner_enter(vm, run_call, &call);
 }
 
-// The call that a game makes every frame. The routine is expanded and its frame fits the stack's
-// own room, so nothing can fail or collect before it starts.
-static __attribute__((noinline)) DogStatus call_outermost(DogVm *vm, const DogRoutine *routine,
-                                                          const DogSlot *inputs, DogSlot *outputs) {
+__attribute__((noinline)) DogStatus dog_runner_call_outermost(DogVm *vm, const DogRoutine *routine,
+                                                              const DogSlot *inputs,
+                                                              DogSlot *outputs) {
     HostStack stack;
     DogFrame *base = open_stack(vm, &stack), *frame = base + 1;
     const DogCode *code = routine->code;
@@ -149,12 +146,6 @@ static __attribute__((noinline)) DogStatus call_outermost(DogVm *vm, const DogRo
     bool finished = dog_handlers_run(vm, frame);
     vm->nesting = 0;
     return close_stack(vm, &stack, finished);
-}
-
-DogStatus dog_runner_call(DogVm *vm, DogRoutine *routine, const DogSlot *inputs, DogSlot *outputs) {
-    bool fits = routine->code->need <= HOST_STACK_SLOTS * sizeof(DogSlot) - sizeof(DogFrame);
-    if (DOG_LIKELY(vm->run == NULL && fits)) return call_outermost(vm, routine, inputs, outputs);
-    return call_in_general(vm, routine, inputs, outputs);
 }
 
 const DogCode *dog_runner_event_code(DogVm *vm, uint32_t slot_count, bool is_scalar) {

@@ -91,11 +91,14 @@ DOG_WORK(call_method) {
     return dog_slow_call_method;
 }
 
+DOG_INLINE DogSlot *dog_host_outputs(const DogMachine *m) {
+    return dog_slot_at(m->frame, (int32_t)m->frame->code->size);
+}
+
 // Calls the DogHostRoutine `k`. Its inputs are at `b`, and its outputs at the frame's end.
-DOG_INLINE bool dog_call_host_routine(DogMachine *m) {
+DOG_INLINE bool dog_call_host_routine(DogMachine *m, DogSlot *outputs) {
     const DogHostRoutine *routine = m->step->k.address;
     dog_machine_save(m);
-    DogSlot *outputs = dog_slot_at(m->frame, (int32_t)m->frame->code->size);
     bool finished = routine->call(m->vm, dog_slot_at(m->frame, m->step->b), outputs, routine);
     m->fuel = m->vm->fuel;
     dog_machine_forget(m);
@@ -105,13 +108,14 @@ DOG_INLINE bool dog_call_host_routine(DogMachine *m) {
 DOG_WORK(call_host) {
     dog_write_inputs(m, (DogModes){.left = DOG_MODE_r, .right = DOG_MODE_r},
                      dog_slot_at(m->frame, m->step->b));
-    if (DOG_UNLIKELY(!dog_call_host_routine(m))) return dog_slow_fail;
-    return dog_give(m, modes, *dog_slot_at(m->frame, (int32_t)m->frame->code->size));
+    DogSlot *outputs = dog_host_outputs(m);
+    if (DOG_UNLIKELY(!dog_call_host_routine(m, outputs))) return dog_slow_fail;
+    return dog_give(m, modes, *outputs);
 }
 
 // For a routine that may leave another frame on top, such as an event's.
 DOG_WORK(call_switching) {
-    bool finished = dog_call_host_routine(m);
+    bool finished = dog_call_host_routine(m, dog_host_outputs(m));
     return dog_machine_go_on(m, finished ? m->vm->run->frame : NULL);
 }
 

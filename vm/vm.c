@@ -7,9 +7,7 @@
 // A stop request waits for at most this many steps.
 enum { FUEL_SLICE = 10000 };
 
-DogVm *dog_vm_create(DogAllocator allocator) {
-    DogVm *vm = dog_allocator_take(&allocator, sizeof *vm);
-    if (vm == NULL) return NULL;
+bool dog_vm_init(DogVm *vm, DogAllocator allocator) {
     memset(vm, 0, sizeof *vm);
     atomic_init(&vm->stop_requested, false);
     vm->call_depth = DOG_DEFAULT_CALL_DEPTH;
@@ -18,20 +16,13 @@ DogVm *dog_vm_create(DogAllocator allocator) {
     vm->heap.bytes = sizeof *vm;
     dog_arena_init(&vm->arena, vm->allocator);
     dog_type_table_init(&vm->types, &vm->arena, sizeof(DogVmType));
-    if (!dog_string_init(vm)) {
-        dog_vm_destroy(vm);
-        return NULL;
-    }
-    return vm;
+    return dog_string_init(vm);
 }
 
-void dog_vm_destroy(DogVm *vm) {
-    if (vm == NULL) return;
+void dog_vm_clear(DogVm *vm) {
     dog_heap_free(vm); // first, since sweeping reads the types in the arena
     dog_run_free_spare(vm);
     dog_arena_free(&vm->arena);
-    DogAllocator host = vm->heap.host;
-    dog_allocator_free(&host, vm, sizeof *vm);
 }
 
 // Lets the host extend a budget that cannot pay what is owed.

@@ -50,15 +50,15 @@ struct DogVm {
     DogProgram *programs;     // newest first
     DogContext *host_context; // what the host provided; a root
 
-    struct DogHost *host;           // what api/ keeps; NULL if the VM was made without it
     DogOutput output, error_output; // of `print` and of `io.eprint`
     size_t argument_count;
     const char *const *arguments; // for os.args; the host owns them
 };
 
-// Returns NULL if the allocator fails.
-DogVm *dog_vm_create(DogAllocator allocator);
-void dog_vm_destroy(DogVm *vm);
+// Makes a VM in place, which must not move afterwards. Returns false if the allocator fails.
+// Either way, dog_vm_clear frees all that it holds.
+bool dog_vm_init(DogVm *vm, DogAllocator allocator);
+void dog_vm_clear(DogVm *vm);
 
 // Looks at the stop request and the step budget. Returns false after a halt.
 bool dog_vm_refuel(DogVm *vm);

@@ -72,7 +72,8 @@ int heap_fixture_open(void **state) {
     HeapFixture *fixture = calloc(1, sizeof *fixture);
     if (fixture == NULL) return -1;
     *state = fixture;
-    fixture->vm = dog_vm_create((DogAllocator){resize, fixture});
+    fixture->vm = resize(fixture, NULL, 0, sizeof(DogVm));
+    assert_true(dog_vm_init(fixture->vm, (DogAllocator){resize, fixture}));
     assert_true(dog_arena_protect(&fixture->vm->arena, declare_types, fixture));
     dog_root_push_objects(fixture->vm, &fixture->root, fixture->kept, FIXTURE_ROOTS);
     return 0;
@@ -81,7 +82,8 @@ int heap_fixture_open(void **state) {
 int heap_fixture_close(void **state) {
     HeapFixture *fixture = *state;
     assert_int_equal(fixture->vm->heap.bytes, fixture->bytes);
-    dog_vm_destroy(fixture->vm);
+    dog_vm_clear(fixture->vm);
+    resize(fixture, fixture->vm, sizeof(DogVm), 0);
     assert_int_equal(fixture->bytes, 0);
     free(fixture);
     return 0;
