@@ -3,16 +3,19 @@
 
 #include <errno.h>
 
-#include "api/host.h"
+#include "api/load.h"
 #include "support/file.h"
 #include "support/render.h"
+#include "vm/link.h"
 
 typedef struct Compilation {
     DogVm *vm;
     const DogCompileOptions *options;
     DogArena arena;
-    DogBuffer file;    // the import that is being read
-    DogMap full_paths; // of each import, by its path from its root
+    DogBuffer file;       // the import that is being read
+    DogMap full_paths;    // of each import, by its path from its root
+    DogMap linked;        // the DogFileOrigin of each file of the linked programs, by name
+    const char *repeated; // a name that two of those have
 } Compilation;
 
 // Turns "ai/path.dog" back into "ai.path".
@@ -56,6 +59,56 @@ static DogSource *resolve_import(void *context, DogArena *arena, const char *pat
         if (source != NULL || *reason != NULL) return source;
     }
     return NULL;
+}
+
+// This tells a stripped file from one that is simply empty.
+static bool declares_something(const DogModule *module, uint32_t file) {
+    for (uint32_t i = 0; i < module->function_count; i++) {
+        if (module->functions[i].file == file) return true;
+    }
+    for (uint32_t i = 0; i < module->type_count; i++) {
+        const DogType *type = module->types[i];
+        if (type->kind < DOG_TYPE_ENUM || type->kind == DOG_TYPE_VARIABLES) continue;
+        if (strcmp(type->file, module->files[file].name) == 0) return true;
+    }
+    return false;
+}
+
+static DogLinkedSource find_link(void *context, DogArena *arena, const char *name,
+                                 const char **reason) {
+    const Compilation *compilation = context;
+    const DogMapValue *found = dog_map_find_text(&compilation->linked, dog_text_of(name));
+    if (found == NULL) return (DogLinkedSource){0};
+    const DogFileOrigin *origin = found->constant;
+    const DogModule *module = origin->program->module;
+    const DogFile *file = &module->files[origin->file];
+    if (file->source.length == 0 && declares_something(module, origin->file)) {
+        *reason = "the linked program was built without its source";
+        return (DogLinkedSource){0};
+    }
+    return (DogLinkedSource){dog_source_new(arena, file->local_path, file->source),
+                             file->outer == DOG_NONE ? NULL : module->files[file->outer].name};
+}
+
+static void gather_links(void *context) {
+    Compilation *compilation = context;
+    compilation->repeated =
+        dog_link_gather(&compilation->arena, compilation->options->links, &compilation->linked);
+}
+
+static DogStatus check_links(Compilation *compilation) {
+    DogVm *vm = compilation->vm;
+    const char *inside = compilation->options->inside;
+    if (!dog_load_check_links(vm, compilation->options->links)) return DOG_MISUSE;
+    if (!dog_arena_protect(&compilation->arena, gather_links, compilation))
+        return dog_host_fail_memory(vm);
+    if (compilation->repeated != NULL) {
+        return dog_host_fail(vm, DOG_MISUSE, "two of the linked programs have their own '%s'",
+                             compilation->repeated);
+    }
+    if (inside == NULL || dog_map_find_text(&compilation->linked, dog_text_of(inside)) != NULL)
+        return DOG_OK;
+    return dog_host_fail(vm, DOG_MISUSE, "no linked program has the module '%s'", inside);
 }
 
 static void report_remark(const DogCompileOptions *options, const char *severity,
@@ -129,11 +182,18 @@ DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
     if (options == NULL) options = &defaults;
     Compilation compilation = {.vm = vm, .options = options, .file = dog_host_buffer(vm)};
     dog_arena_init(&compilation.arena, dog_host(vm)->config.allocator);
+    DogStatus status = check_links(&compilation);
+    if (status != DOG_OK) {
+        dog_arena_free(&compilation.arena);
+        return status;
+    }
     const char *forbidden[DOG_BUILTIN_MODULE_COUNT + 1];
     list_forbidden(vm, forbidden);
     DogCompileSettings settings = {
         .sema = {.resolve = resolve_import,
+                 .find_link = find_link,
                  .resolve_context = &compilation,
+                 .inside = options->inside,
                  .needs_main = options->needs_main,
                  .tests = tests,
                  .forbidden_modules = forbidden},
@@ -142,8 +202,7 @@ DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
     };
     DogDiagnostics diagnostics = {.arena = &compilation.arena};
     DogBuffer bytes = dog_host_buffer(vm);
-    DogStatus status =
-        dog_compile_text(path, text, &settings, &diagnostics, module == NULL ? NULL : &bytes);
+    status = dog_compile_text(path, text, &settings, &diagnostics, module == NULL ? NULL : &bytes);
     if (status != DOG_OUT_OF_MEMORY) report_all(options, &diagnostics);
 
     if (status != DOG_OK) {
@@ -187,9 +246,10 @@ DogStatus dog_compile_file(DogVm *vm, const char *path, const DogCompileOptions 
 }
 
 static DogStatus load_compiled(DogVm *vm, DogStatus compiled, DogModule *module,
-                               DogProgram **program) {
+                               const DogCompileOptions *options, DogProgram **program) {
     if (program != NULL) *program = NULL;
-    DogStatus status = compiled == DOG_OK ? dog_load(vm, module, program) : compiled;
+    DogProgram *const *links = options == NULL ? NULL : options->links;
+    DogStatus status = compiled == DOG_OK ? dog_load_linked(vm, module, links, program) : compiled;
     dog_release_module(module);
     return status;
 }
@@ -199,12 +259,12 @@ DogStatus dog_load_source(DogVm *vm, const char *path, const char *source,
     DogModule *module = NULL;
     size_t length = source == NULL ? 0 : strlen(source);
     DogStatus status = dog_compile(vm, path, source, length, options, &module);
-    return load_compiled(vm, status, module, program);
+    return load_compiled(vm, status, module, options, program);
 }
 
 DogStatus dog_load_file(DogVm *vm, const char *path, const DogCompileOptions *options,
                         DogProgram **program) {
     DogModule *module = NULL;
     DogStatus status = dog_compile_file(vm, path, options, &module);
-    return load_compiled(vm, status, module, program);
+    return load_compiled(vm, status, module, options, program);
 }

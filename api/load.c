@@ -68,7 +68,16 @@ static bool find_import(DogVm *vm, const DogImport *import, DogHostRoutine *rout
     return true;
 }
 
-DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram **program) {
+bool dog_load_check_links(DogVm *vm, DogProgram *const *links) {
+    for (; links != NULL && *links != NULL; links++) {
+        if (dog_load_of(vm, *links) == NULL) return false;
+    }
+    return true;
+}
+
+DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram *const *links,
+                        DogProgram **program) {
+    if (!dog_load_check_links(vm, links)) return DOG_MISUSE;
     DogBuffer reason = dog_host_buffer(vm);
     if (!dog_extern_check_classes(vm, module, &reason)) {
         return dog_host_fail_with(vm, DOG_REFUSED, &reason);
@@ -80,7 +89,7 @@ DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram **program) {
     *load = (DogLoad){.older = dog_host(vm)->loads, .module = module};
     dog_host(vm)->loads = load;
 
-    DogStatus status = dog_program_load(vm, module, find_import, program, &reason);
+    DogStatus status = dog_program_load(vm, module, links, find_import, program, &reason);
     if (status != DOG_OK) return dog_host_fail_with(vm, status, &reason);
     dog_buffer_free(&reason);
     load->program = *program;
@@ -88,11 +97,16 @@ DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram **program) {
 }
 
 DogStatus dog_load(DogVm *vm, DogModule *module, DogProgram **program) {
+    return dog_load_linked(vm, module, NULL, program);
+}
+
+DogStatus dog_load_linked(DogVm *vm, DogModule *module, DogProgram *const *links,
+                          DogProgram **program) {
     if (program == NULL) return dog_host_fail_null(vm, "program");
     *program = NULL;
     if (module == NULL) return dog_host_fail_null(vm, "module");
     DogProgram *linked = NULL;
-    DogStatus status = dog_load_link(vm, module, &linked);
+    DogStatus status = dog_load_link(vm, module, links, &linked);
     if (status != DOG_OK) return status;
     dog_host_renew_budget(vm);
     status = dog_host_fail_run(vm, dog_program_initialise(vm, linked));
@@ -288,7 +302,7 @@ DogStatus dog_find_function(DogVm *vm, DogProgram *program, const char *name, Do
         return dog_host_fail(vm, DOG_NOT_FOUND, "%s has no pub function '%s'",
                              entry_file(load->module)->path, name);
     }
-    return dog_host_run(vm, give_function, &(Lookup){&load->program->routines[index], function});
+    return dog_host_run(vm, give_function, &(Lookup){load->program->callees[index], function});
 }
 
 static bool can_be_main(const DogSignature *signature) {
@@ -307,7 +321,7 @@ DogStatus dog_run_main(DogVm *vm, DogProgram *program, int64_t *exit_status) {
     }
     DogSlot result = {0};
     dog_host_renew_budget(vm);
-    DogStatus status = dog_runner_call(vm, &load->program->routines[index], NULL, &result);
+    DogStatus status = dog_runner_call(vm, load->program->callees[index], NULL, &result);
     if (exit_status != NULL) *exit_status = status == DOG_OK ? result.integer : 0;
     return dog_host_fail_run(vm, status);
 }

@@ -6,8 +6,12 @@
 
 #include "api/host.h"
 
-// dog_load, without running the initialisers.
-DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram **program);
+// Checks that each of a list of programs, which may be NULL, is this VM's.
+bool dog_load_check_links(DogVm *vm, DogProgram *const *links);
+
+// dog_load_linked, without running the initialisers.
+DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram *const *links,
+                        DogProgram **program);
 
 // Checks that the program is this VM's. NULL stands for the one whose extern function is running.
 // Returns NULL after describing the misuse.

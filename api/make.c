@@ -82,7 +82,7 @@ static DogRoutine **initialisers_of(DogVm *vm, const DogType *type) {
     entry->pointer = dog_host_take(vm, type->field_count + 1, sizeof(DogRoutine *));
     DogProgram *program = dog_vm_type(type)->program;
     for (uint32_t i = 0; entry->pointer != NULL && i < program->module->function_count; i++) {
-        note_initialiser(type, &program->routines[i], entry->pointer);
+        note_initialiser(type, program->callees[i], entry->pointer);
     }
     return entry->pointer;
 }

@@ -161,6 +161,10 @@ static void write_heading(const DogModule *module, const DogFunction *function, 
         size += function->instructions[i].size;
     dog_listing_write_signature(function, out);
     add_named(out, "\n    ; ", module->files[function->file].path, "");
+    if (dog_function_is_linked(function)) {
+        dog_buffer_format(out, ":%u, linked\n", function->line);
+        return;
+    }
     dog_buffer_format(out, ":%u, frame of ", function->line);
     add_count(out, function->frame_size, "slot", ", ");
     add_count(out, function->instruction_count, "instruction", " in ");
@@ -292,6 +296,7 @@ static void write_code(DogListing *listing, const DogFunction *function, DogBuff
 
 void dog_listing_write_function(DogListing *listing, const DogFunction *function, DogBuffer *out) {
     write_heading(listing->module, function, out);
+    if (dog_function_is_linked(function)) return;
     write_slot_map(listing, function, out);
     dog_buffer_add_byte(out, '\n');
     write_code(listing, function, out);

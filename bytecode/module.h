@@ -143,6 +143,11 @@ typedef struct DogFunction {
     DogInlinedCall *inlined;
 } DogFunction;
 
+// A function of a linked file is a heading with no code.
+static inline bool dog_function_is_linked(const DogFunction *function) {
+    return function->instruction_count == 0;
+}
+
 // The unit that holds an instruction.
 static inline uint32_t dog_function_unit_at(const DogFunction *function, uint32_t instruction) {
     const DogStretch *stretch = function->stretches;
@@ -177,6 +182,9 @@ typedef struct DogFile {
     DogText source;         // empty if stripped
     const DogType *variables;
     uint32_t initialiser; // a fn(), or DOG_NONE
+    // It stands for a file of a loaded program, whose types, functions and variables it shares.
+    bool is_linked;
+    uint32_t outer; // an earlier file, whose names this one's source sees bare; or DOG_NONE
 } DogFile;
 
 struct DogModule {

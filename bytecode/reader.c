@@ -80,6 +80,8 @@ static void read_file(DogReader *reader, DogFile *file) {
     file->source = read_text(reader);
     file->variables = dog_reader_type(reader);
     file->initialiser = dog_reader_optional(reader);
+    file->is_linked = dog_reader_flag(reader);
+    file->outer = dog_reader_optional(reader);
 }
 
 static void read_constant(DogReader *reader, DogConstant *constant) {

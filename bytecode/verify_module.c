@@ -18,6 +18,12 @@ static void verify_files(DogInspection *inspection) {
             dog_refuse(inspection, "file '%s' has no variables of its own", file->path);
         }
         has_file[file->variables->id] = true;
+        if (file->outer != DOG_NONE && file->outer >= i) {
+            dog_refuse(inspection, "file '%s' is not inside an earlier one", file->path);
+        }
+        if (file->is_linked && (file->initialiser != DOG_NONE || i + 1 == module->file_count)) {
+            dog_refuse(inspection, "the linked file '%s' cannot be run", file->path);
+        }
         if (file->initialiser == DOG_NONE) continue;
         if (file->initialiser >= module->function_count ||
             !is_plain_procedure(&module->functions[file->initialiser])) {
@@ -98,10 +104,17 @@ static void verify_heading(DogInspection *inspection, const DogFunction *functio
     }
 }
 
+static bool is_heading_alone(const DogModule *module, const DogFunction *function) {
+    return dog_function_is_linked(function) && module->files[function->file].is_linked &&
+           (function->frame_size | function->variable_count | function->unit_count |
+            function->stretch_count | function->label_count | function->inlined_count) == 0;
+}
+
 static void verify_functions(DogInspection *inspection) {
     const DogModule *module = inspection->module;
     DogArena *arena = dog_arena_child(inspection->scratch);
     for (uint32_t i = 0; i < module->function_count; i++) {
+        if (is_heading_alone(module, &module->functions[i])) continue;
         DogVerifier verifier = {
             .inspection = inspection,
             .module = module,

@@ -176,6 +176,8 @@ static void put_file(Writer *writer, const DogFile *file) {
     put_text(writer, file->source);
     put_type(writer, file->variables);
     put_optional(writer, file->initialiser);
+    put(writer, file->is_linked);
+    put_optional(writer, file->outer);
 }
 
 static void put_constant(Writer *writer, const DogConstant *constant) {

@@ -37,7 +37,7 @@ static DogStatus list_expanded(const DogScript *script, DogBuffer *out) {
     DogProgram *program = NULL;
     DogBuffer reason = dog_host_buffer(script->vm);
     DogStatus status =
-        dog_program_load(script->vm, script->module, accept_import, &program, &reason);
+        dog_program_load(script->vm, script->module, NULL, accept_import, &program, &reason);
     if (status != DOG_OK) return dog_host_fail_with(script->vm, status, &reason);
     dog_buffer_free(&reason);
     return dog_host_fail_run(script->vm, dog_expansion_list(script->vm, program, out));

@@ -201,6 +201,7 @@ static void emit_function(Emitter *emitter, DogIrFunction *function, DogFunction
     emitter->function = function;
     emitter->out = out;
     *out = function->header;
+    if (function->entry == NULL) return;
     dog_select(emitter->program, function, scratch);
     emitter->layout = dog_layout(function, scratch);
     emitter->liveness = dog_liveness(emitter->program, function, &emitter->layout, scratch);

@@ -88,8 +88,8 @@ typedef struct DogIrVariable {
 // written. Blocks stand in source order, which is the order of emission but for the cold ones.
 // Nothing leads back to the first block.
 typedef struct DogIrFunction {
-    DogFunction header; // the name, kind, is_pub, file, line, type and parameter and result names
-    DogIrBlock *entry;
+    DogFunction header;   // the name, kind, is_pub, file, line, type and parameter and result names
+    DogIrBlock *entry;    // NULL for a linked function, of which nothing more is known
     uint32_t block_count; // as of dog_ir_number_blocks
     DOG_LIST(DogIrVariable) variables;
     DOG_LIST(DogUnitKind) units; // main flow first

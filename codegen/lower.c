@@ -64,6 +64,10 @@ static void lower_function(DogLowerer lowerer, DogIrProgram *ir,
         dog_build_function(ir, source, header_of(ir->arena, function), function->offset);
     lowerer.variables = DOG_NEW_ARRAY(lowerer.scratch, uint32_t, function->locals.count);
     ir->functions.items[function->index] = lowerer.build.function;
+    if (function->is_linked) {
+        lowerer.build.function->entry = NULL;
+        return;
+    }
     bind_parameters_and_outputs(&lowerer);
     make_units_and_labels(&lowerer);
     dog_lower_block(&lowerer, &function->body);
@@ -75,7 +79,9 @@ static DogFile file_of(const DogCheckedFile *file) {
     return (DogFile){
         .name = file->name,
         .path = file->path,
-        .source = file->source->text,
+        .source = file->is_linked ? dog_text_of("") : file->source->text,
+        .is_linked = file->is_linked,
+        .outer = file->outer,
         .variables = file->variables,
         .initialiser = file->initialiser == NULL ? DOG_NONE : file->initialiser->index,
     };

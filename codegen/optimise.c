@@ -61,6 +61,7 @@ void dog_optimise(DogIrProgram *program) {
     for (uint32_t i = 0; i < program->functions.count; i++) {
         optimiser.function_index = order[i];
         optimiser.function = program->functions.items[order[i]];
+        if (optimiser.function->entry == NULL) continue;
         DogBlockRun body = {optimiser.function->entry, NULL};
         optimiser.allowance = dog_clone_size(body, UINT32_MAX / 2) + spare;
         optimise_function(&optimiser);

@@ -40,7 +40,7 @@ static void survey_file(Survey *survey, uint32_t index) {
     for (uint32_t i = 0; i < count; i++) {
         const DogField *field = &file->variables->fields[i];
         variables[i].is_let = field->is_let;
-        variables[i].is_observed = field->is_pub || field->handler_count > 0;
+        variables[i].is_observed = file->is_linked || field->is_pub || field->handler_count > 0;
     }
     if (file->initialiser != DOG_NONE) {
         find_constants(optimiser, optimiser->program->functions.items[file->initialiser]);
@@ -96,6 +96,7 @@ static void order_from(Survey *survey, uint32_t root) {
 
 static bool runs_unknown_code(DogOptimiser *optimiser, uint32_t index) {
     optimiser->function = optimiser->program->functions.items[index];
+    if (optimiser->function->entry == NULL) return true;
     const DogIrUses *uses = dog_ir_count_uses(optimiser->function, optimiser->scratch);
     for (const DogIrBlock *block = optimiser->function->entry; block != NULL;
          block = block->later) {

@@ -161,6 +161,14 @@ typedef struct DogCompileOptions {
     // Where to look for ai/path.dog when `resolve` has no answer, in order, ending in NULL.
     const char *const *import_folders;
 
+    // Loaded programs, ending in NULL. An import of a module that one of them has shares its types,
+    // functions and variables, where it would otherwise be compiled anew. They must not be
+    // stripped.
+    DogProgram *const *links;
+    // The name of one of their modules. The source sees all of its names bare, private ones and
+    // imports too, and may declare them anew. This is for consoles.
+    const char *inside;
+
     void (*report)(void *context, const DogProblem *problem); // hears of each problem
     void *context;                                            // for `resolve` and `report`
 
@@ -195,6 +203,11 @@ DOG_API void dog_release_module(DogModule *module);
 // Checks the module's externs against those defined so far, then runs its initialisers. Each load
 // has variables of its own.
 DOG_API DogStatus dog_load(DogVm *vm, DogModule *module, DogProgram **program);
+
+// Loads a module that was compiled with `links`. These need not be the same programs, but the load
+// is refused unless they declare what those did.
+DOG_API DogStatus dog_load_linked(DogVm *vm, DogModule *module, DogProgram *const *links,
+                                  DogProgram **program);
 
 // Calls `fn main`. `exit_status` gets its result, or 0 if it has none, and may be NULL.
 DOG_API DogStatus dog_run_main(DogVm *vm, DogProgram *program, int64_t *exit_status);

@@ -36,6 +36,9 @@ typedef struct DogSourceFile {
     uint32_t imports_done;
     uint32_t index; // in the program's files, once its imports are finished
     bool is_entry;
+    bool is_linked;
+    const char *outer_name;      // of the file whose names it sees bare, until that is found
+    struct DogSourceFile *outer; // that file, or NULL
     DogNamespace names;
     DogSymbols variables; // by field number
 } DogSourceFile;

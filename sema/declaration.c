@@ -204,5 +204,6 @@ void dog_check_declarations(DogChecker *checker) {
     dog_check_globals(checker);
     declare_variable_set(checker);
     check_bodies(checker);
-    if (checker->options->tests != DOG_TESTS_SKIP) check_tests(checker);
+    if (checker->options->tests != DOG_TESTS_SKIP && !checker->file->is_linked)
+        check_tests(checker);
 }

@@ -24,7 +24,9 @@ DogCheckedFunction *dog_function_new(DogChecker *checker, DogFunctionKind kind, 
     function->offset = span.start;
     function->unit_count = 1;
     function->units = main_flow_alone;
-    if (!checker->is_discarding) dog_function_keep(checker, function);
+    // A linked file's closures are checked only for the types that they give to its variables.
+    bool is_unneeded = checker->file->is_linked && kind == DOG_FUNCTION_CLOSURE;
+    if (!checker->is_discarding && !is_unneeded) dog_function_keep(checker, function);
     return function;
 }
 
@@ -46,7 +48,8 @@ void dog_function_define(DogChecker *checker, DogRoutine *routine, DogFunctionKi
                          const char *name, DogSpan span) {
     routine->function = dog_function_new(checker, kind, name, span);
     routine->function->type = type_with_receiver(checker, routine);
-    DOG_PUSH(checker->arena, &checker->routines, routine);
+    routine->function->is_linked = checker->file->is_linked;
+    if (!checker->file->is_linked) DOG_PUSH(checker->arena, &checker->routines, routine);
 }
 
 DogLocal *dog_function_add_local(DogChecker *checker, DogBody *body, DogSymbol *symbol) {

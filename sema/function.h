@@ -58,7 +58,8 @@ DogCheckedFunction *dog_function_new(DogChecker *checker, DogFunctionKind kind, 
                                      DogSpan span);
 void dog_function_keep(DogChecker *checker, DogCheckedFunction *function);
 
-// Gives the routine its function, and puts its body on the list of those to check.
+// Gives the routine its function, and puts its body on the list of those to check, unless the
+// file is linked.
 void dog_function_define(DogChecker *checker, DogRoutine *routine, DogFunctionKind kind,
                          const char *name, DogSpan span);
 

@@ -276,6 +276,6 @@ void dog_check_globals(DogChecker *checker) {
         resolve(checker, globals, globals->all.items[i]);
     dog_function_leave(checker);
     check_uses(checker, globals);
-    make_initialiser(checker, globals);
+    if (!checker->file->is_linked) make_initialiser(checker, globals);
     checker->globals = NULL;
 }

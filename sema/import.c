@@ -7,7 +7,7 @@
 
 typedef struct Loader {
     DogChecker *checker;
-    DogMap by_path;
+    DogMap by_name;
     DOG_LIST(DogSourceFile *) stack; // each imports the next
 } Loader;
 
@@ -34,7 +34,7 @@ static DogSourceFile *add_file(Loader *loader, const char *name, const char *pat
     DogSourceFile *file = DOG_NEW(arena, DogSourceFile);
     file->name = name;
     file->path = path;
-    dog_map_enter_text(arena, &loader->by_path, dog_text_of(path))->pointer = file;
+    dog_map_enter_text(arena, &loader->by_name, dog_text_of(name))->pointer = file;
     return file;
 }
 
@@ -46,14 +46,20 @@ static void start_file(Loader *loader, DogSourceFile *file) {
     DOG_PUSH(checker->arena, &loader->stack, file);
 }
 
-static DogSourceFile *find_file(Loader *loader, const DogAstImport *import) {
+static DogSourceFile *find_file(Loader *loader, const char *name, const char *path) {
     DogArena *arena = loader->checker->arena;
     const DogSemaOptions *options = loader->checker->options;
-    const char *path = join_path(arena, &import->path, '/', extension);
-    const DogMapValue *known = dog_map_find_text(&loader->by_path, dog_text_of(path));
+    const DogMapValue *known = dog_map_find_text(&loader->by_name, dog_text_of(name));
     if (known != NULL) return known->pointer;
-    DogSourceFile *file = add_file(loader, join_path(arena, &import->path, '.', ""), path);
-    if (options->resolve != NULL) {
+    DogSourceFile *file = add_file(loader, name, path);
+    if (options->find_link != NULL) {
+        DogLinkedSource linked =
+            options->find_link(options->resolve_context, arena, name, &file->reason);
+        file->source = linked.source;
+        file->outer_name = linked.outer;
+        file->is_linked = linked.source != NULL || file->reason != NULL;
+    }
+    if (!file->is_linked && options->resolve != NULL) {
         file->source = options->resolve(options->resolve_context, arena, path, &file->reason);
     }
     return file;
@@ -118,7 +124,8 @@ static void follow_import(Loader *loader, const DogAstImport *import) {
         declare_import(checker, import, dog_universe_members(checker, first), NULL);
         return;
     }
-    DogSourceFile *file = find_file(loader, import);
+    DogSourceFile *file = find_file(loader, join_path(checker->arena, path, '.', ""),
+                                    join_path(checker->arena, path, '/', extension));
     if (file->source != NULL && file->progress == DOG_NOT_STARTED) {
         start_file(loader, file);
         return;
@@ -128,11 +135,33 @@ static void follow_import(Loader *loader, const DogAstImport *import) {
     declare_import(checker, import, file->progress == DOG_FINISHED ? &file->names : NULL, file);
 }
 
+// Finds the file that the one in hand is inside, or starts on it and leaves this to be met again.
+static void follow_outer(Loader *loader) {
+    DogChecker *checker = loader->checker;
+    const char *name = checker->file->outer_name;
+    DogSourceFile *outer =
+        find_file(loader, name, dog_arena_format(checker->arena, "%s%s", name, extension));
+    if (outer->source != NULL && outer->progress == DOG_NOT_STARTED) {
+        start_file(loader, outer);
+        return;
+    }
+    checker->file->outer_name = NULL;
+    if (outer->progress == DOG_FINISHED) {
+        checker->file->outer = outer;
+    } else {
+        report_missing(checker, outer, (DogSpan){0, 0});
+    }
+}
+
 static void finish_file(DogChecker *checker, DogSourceFile *file) {
     file->index = checker->files.count;
     DOG_PUSH(checker->arena, &checker->files, file);
     DOG_PUSH(checker->arena, &checker->program->files,
-             (DogCheckedFile){.name = file->name, .path = file->path, .source = file->source});
+             (DogCheckedFile){.name = file->name,
+                              .path = file->path,
+                              .source = file->source,
+                              .is_linked = file->is_linked,
+                              .outer = file->outer == NULL ? DOG_NONE : file->outer->index});
     dog_check_declarations(checker);
     file->progress = DOG_FINISHED;
 }
@@ -148,16 +177,36 @@ static DogSourceFile *add_entry(Loader *loader, DogSource *source) {
     DogSourceFile *file = add_file(loader, dog_arena_string(loader->checker->arena, name), path);
     file->source = source;
     file->is_entry = true;
+    file->outer_name = loader->checker->options->inside;
     return file;
+}
+
+// A module tells its linked files from its own by name.
+static bool has_linked_name(DogChecker *checker, const DogSourceFile *entry) {
+    const DogSemaOptions *options = checker->options;
+    const char *reason = NULL;
+    if (options->find_link == NULL) return false;
+    return options->find_link(options->resolve_context, checker->arena, entry->name, &reason)
+                   .source != NULL ||
+           reason != NULL;
 }
 
 void dog_check_files(DogChecker *checker, DogSource *entry) {
     Loader loader = {.checker = checker};
-    start_file(&loader, add_entry(&loader, entry));
+    checker->file = add_entry(&loader, entry);
+    if (has_linked_name(checker, checker->file)) {
+        dog_sema_error(checker, (DogSpan){0, 0}, "a linked program already has a module '%s'",
+                       checker->file->name);
+        dog_sema_advise(checker, "give this file another name");
+        return;
+    }
+    start_file(&loader, checker->file);
     while (loader.stack.count > 0) {
         DogSourceFile *file = loader.stack.items[loader.stack.count - 1];
         checker->file = file;
-        if (file->imports_done < file->ast->imports.count) {
+        if (file->outer_name != NULL) {
+            follow_outer(&loader);
+        } else if (file->imports_done < file->ast->imports.count) {
             follow_import(&loader, &file->ast->imports.items[file->imports_done]);
         } else {
             finish_file(checker, file);

@@ -326,6 +326,7 @@ struct DogCheckedFunction {
     const char *name; // "Type.name" for a method; a test's description
     DogFunctionKind kind;
     bool is_pub;
+    bool is_linked; // a loaded program has it, and here it has no variables and no body
     uint32_t index; // in the program's `functions`, as in DogMethod and DogField
     uint32_t file, offset;
     const DogType *type; // takes all of `parameters`, each as its cell if it has one
@@ -351,6 +352,8 @@ typedef struct DogCheckedFile {
     // A fn() of INITIALISE statements, in the order that the language gives; NULL if the file has
     // no variables. A variable that is used before its statement has run throws BadState.
     const DogCheckedFunction *initialiser;
+    bool is_linked; // these two are as in a DogFile
+    uint32_t outer;
 } DogCheckedFile;
 
 typedef struct DogCheckedProgram {

@@ -93,7 +93,8 @@ static const char *suggest(DogChecker *checker, const DogName *name, bool is_typ
             const DogSymbol *owner = checker->body->owner;
             if (owner != NULL) consider_all(&suggestion, &owner->members->symbols, false);
         }
-        consider_all(&suggestion, &checker->file->names.symbols, is_type);
+        for (const DogSourceFile *file = checker->file; file != NULL; file = file->outer)
+            consider_all(&suggestion, &file->names.symbols, is_type);
         consider_all(&suggestion, &checker->builtins.symbols, is_type);
         best = suggestion.best.bytes;
     }
@@ -188,11 +189,12 @@ static bool is_passed_by_call(DogChecker *checker, const DogSymbol *symbol) {
 
 static DogSymbol *find_outside_function(DogChecker *checker, const DogName *name, bool is_called) {
     const DogSymbol *owner = checker->body->owner;
-    const DogNamespace *places[] = {owner == NULL ? NULL : owner->members, &checker->file->names,
-                                    &checker->builtins};
+    DogSymbol *found[] = {owner == NULL ? NULL : dog_namespace_find(owner->members, name),
+                          dog_namespace_find_in_file(checker->file, name),
+                          dog_namespace_find(&checker->builtins, name)};
     DogSymbol *passed = NULL;
-    for (size_t i = 0; i < DOG_COUNT(places); i++) {
-        DogSymbol *symbol = places[i] == NULL ? NULL : dog_namespace_find(places[i], name);
+    for (size_t i = 0; i < DOG_COUNT(found); i++) {
+        DogSymbol *symbol = found[i];
         if (symbol == NULL) continue;
         if (!is_called || !is_passed_by_call(checker, symbol)) return symbol;
         if (passed == NULL) passed = symbol;
@@ -213,7 +215,7 @@ DogSymbol *dog_scope_find(DogChecker *checker, DogAstName name, bool is_called,
 }
 
 static DogSymbol *find_in_module(DogChecker *checker, DogAstName name, const char *what) {
-    DogSymbol *symbol = dog_namespace_find(&checker->file->names, name.name);
+    DogSymbol *symbol = dog_namespace_find_in_file(checker->file, name.name);
     if (symbol == NULL) symbol = dog_namespace_find(&checker->builtins, name.name);
     if (symbol != NULL && symbol->kind != DOG_SYMBOL_BUILTIN) {
         dog_symbol_use(checker, symbol, name.span);

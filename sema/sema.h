@@ -11,6 +11,17 @@
 typedef DogSource *(*DogImportResolver)(void *context, DogArena *arena, const char *path,
                                         const char **reason);
 
+// A file of a loaded program. Its source is read for its declarations alone.
+typedef struct DogLinkedSource {
+    DogSource *source;
+    const char *outer; // the name of the linked file that it was compiled inside, or NULL
+} DogLinkedSource;
+
+// Finds the linked file that an import would call `name`, or gives a NULL source. It runs as
+// protected work, and is asked before the resolver. It may set `*reason`, as a resolver may.
+typedef DogLinkedSource (*DogLinkFinder)(void *context, DogArena *arena, const char *name,
+                                         const char **reason);
+
 typedef enum DogTestMode {
     DOG_TESTS_SKIP,  // their bodies are only parsed
     DOG_TESTS_CHECK, // they are checked, and left out of the program
@@ -19,7 +30,10 @@ typedef enum DogTestMode {
 
 typedef struct DogSemaOptions {
     DogImportResolver resolve; // NULL if only standard modules can be imported
-    void *resolve_context;
+    DogLinkFinder find_link;   // NULL if nothing is linked
+    void *resolve_context;     // for both
+    // A linked file, all of whose names the entry file sees bare unless it shadows them; or NULL.
+    const char *inside;
     bool needs_main;
     DogTestMode tests;
     // The standard modules that may not be imported, as names that end with a NULL; or just NULL.

@@ -57,6 +57,14 @@ DogSymbol *dog_namespace_find(const DogNamespace *names, const DogName *name) {
     return entry == NULL ? NULL : entry->pointer;
 }
 
+DogSymbol *dog_namespace_find_in_file(const DogSourceFile *file, const DogName *name) {
+    for (; file != NULL; file = file->outer) {
+        DogSymbol *symbol = dog_namespace_find(&file->names, name);
+        if (symbol != NULL) return symbol;
+    }
+    return NULL;
+}
+
 void dog_namespace_add(DogChecker *checker, DogNamespace *names, DogSymbol *symbol) {
     if (symbol->name == NULL) return;
     DogMapValue *entry = dog_map_enter_word(checker->arena, &names->by_name, symbol->name->index);

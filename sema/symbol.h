@@ -83,6 +83,9 @@ DogSymbol *dog_symbol_of_type(const DogChecker *checker, const DogType *type);
 // Returns NULL if there is no such name.
 DogSymbol *dog_namespace_find(const DogNamespace *names, const DogName *name);
 
+// Looks among the names of a file, and then of those that it is inside.
+DogSymbol *dog_namespace_find_in_file(const DogSourceFile *file, const DogName *name);
+
 // Reports a name that is already there, and then keeps the first.
 void dog_namespace_add(DogChecker *checker, DogNamespace *names, DogSymbol *symbol);
 

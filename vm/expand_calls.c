@@ -222,7 +222,7 @@ static void expand_call(DogExpander *e, const DogSpot *inputs, uint32_t count) {
     pass_inputs(e, &call.passing, inputs, count);
     take_inline_inputs(&call);
     call.shape.family = DOG_FAMILY_call;
-    call.step.k.address = e->program->routines[e->instruction->index].code;
+    call.step.k.address = e->program->callees[e->instruction->index]->code;
     dog_expander_append(e, call.shape, call.step);
 }
 

@@ -81,7 +81,7 @@ static bool expand_bind(DogExpander *e, const DogType *type) {
     Filling filling = {.count = HEAD};
     if (!add_inputs(e, &filling)) return false;
     filling.slots[0] =
-        dog_spot_constant((DogSlot){.address = &e->program->routines[e->instruction->index]});
+        dog_spot_constant((DogSlot){.address = e->program->callees[e->instruction->index]});
     filling.slots[1] = dog_spot_int(filling.count - HEAD);
     make_object(e, type, &filling);
     return true;

@@ -118,6 +118,7 @@ DogStatus dog_expansion_list(DogVm *vm, DogProgram *program, DogBuffer *out) {
     dog_arena_init(&job.arena, vm->allocator);
     dog_buffer_add_string(out, legend);
     for (uint32_t i = 0; i < program->module->function_count; i++) {
+        if (dog_function_is_linked(&program->module->functions[i])) continue;
         job.code = dog_routine_code(vm, &program->routines[i]);
         bool written = job.code != NULL && dog_arena_protect(&job.arena, run_job, &job);
         dog_arena_free(&job.arena);

@@ -223,7 +223,7 @@ DOG_INLINE DogHandler *call_far(DogMachine *m, DogRoutine *routine, const DogClo
 
 SLOW_HANDLER(call) {
     DogProgram *program = m->frame->code->routine->program;
-    DogRoutine *routine = &program->routines[instruction_at(m->frame, m->step)->index];
+    DogRoutine *routine = program->callees[instruction_at(m->frame, m->step)->index];
     DogStep *call = (DogStep *)m->step;
     DogHandler *next = call_far(m, routine, NULL);
     call->k.address = routine->code;

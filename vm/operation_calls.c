@@ -121,8 +121,8 @@ static bool give_closure(DogVm *vm, const DogType *type, DogRoutine *routine, co
 
 OPERATION(bind) {
     const DogOperationCall *call = call_of(self);
-    return give_closure(vm, call->type, &call->program->routines[call->index], in,
-                        call->input_slots, out);
+    return give_closure(vm, call->type, call->program->callees[call->index], in, call->input_slots,
+                        out);
 }
 
 OPERATION(bind_method) {
@@ -226,7 +226,7 @@ OPERATION(throw_error) { return dog_vm_throw_error(vm, in->error); }
 
 OPERATION(spawn) {
     const DogOperationCall *call = call_of(self);
-    DogRoutine *routine = &call->program->routines[call->index];
+    DogRoutine *routine = call->program->callees[call->index];
     if (!give_object(out, dog_coroutine_new(vm, call->part, routine))) return false;
     dog_slots_copy(out->coroutine->run.frame->slots, in, call->input_slots);
     return true;

@@ -5,6 +5,7 @@
 // A load that fails leaves only unreachable parts in the VM's arena.
 #include "vm/program.h"
 
+#include "vm/link.h"
 #include "vm/runner.h"
 #include "vm/set.h"
 #include "vm/string.h"
@@ -14,10 +15,11 @@ typedef struct Loader {
     DogArena *arena;
     const DogModule *module;
     DogProgram *program;
-    DogVmType **declared; // by the module's id
+    DogVmType **declared; // by the module's id; NULL for a linked type
+    DogProgram *const *links;
+    DogLinker linker;
+    bool is_linked;
 } Loader;
-
-static bool is_declared(const DogType *type) { return type->kind >= DOG_TYPE_ENUM; }
 
 static const DogType *translate(const Loader *loader, const DogType *type) {
     return type == NULL ? NULL : dog_program_type(loader->program, type);
@@ -48,7 +50,9 @@ static const DogType *intern_function_type(const Loader *loader, DogSignature si
     return dog_type_function(&loader->vm->types, &signature);
 }
 
-static const DogType *load_type(const Loader *loader, const DogType *source) {
+static const DogType *load_type(Loader *loader, const DogType *source) {
+    if (dog_link_owns_type(&loader->linker, source))
+        return dog_link_find_type(&loader->linker, source);
     DogTypeTable *types = &loader->vm->types;
     const DogType *element = translate(loader, source->element);
     switch (source->kind) {
@@ -62,7 +66,7 @@ static const DogType *load_type(const Loader *loader, const DogType *source) {
     }
 }
 
-static void load_types(Loader *loader) {
+static bool load_types(Loader *loader) {
     const DogModule *module = loader->module;
     const DogType **types =
         DOG_NEW_ARRAY(loader->arena, const DogType *, module->type_table.next_id);
@@ -76,7 +80,9 @@ static void load_types(Loader *loader) {
     }
     for (uint32_t i = 0; i < module->type_count; i++) {
         types[module->types[i]->id] = load_type(loader, module->types[i]);
+        if (types[module->types[i]->id] == NULL) return false;
     }
+    return true;
 }
 
 static void load_members(const Loader *loader, DogType *type, const DogType *source) {
@@ -104,7 +110,7 @@ static DogImplementation implement(const Loader *loader, const DogMap *functions
     DogRoutine **methods = DOG_NEW_ARRAY(loader->arena, DogRoutine *, interface->method_count);
     for (uint32_t i = 0; i < interface->method_count; i++) {
         DogText name = dog_text_of(interface->methods[i].name);
-        methods[i] = &loader->program->routines[dog_map_find_text(functions, name)->number];
+        methods[i] = loader->program->callees[dog_map_find_text(functions, name)->number];
     }
     return (DogImplementation){translate(loader, interface), methods};
 }
@@ -147,8 +153,7 @@ static DogRoutine load_routine(const Loader *loader, const DogFunction *function
 }
 
 // All that lives in the arena.
-static void load_tables(void *context) {
-    Loader *loader = context;
+static void load_tables(Loader *loader) {
     const DogModule *module = loader->module;
     DogProgram *program = DOG_NEW(loader->arena, DogProgram);
     loader->program = program;
@@ -157,13 +162,25 @@ static void load_tables(void *context) {
     program->imports = DOG_NEW_ARRAY(loader->arena, DogHostRoutine, module->import_count);
     program->strings = DOG_NEW_ARRAY(loader->arena, DogString *, module->constant_count);
     program->variables = DOG_NEW_ARRAY(loader->arena, DogSet *, module->file_count);
-    load_types(loader);
+    program->callees = DOG_NEW_ARRAY(loader->arena, DogRoutine *, module->function_count);
+    program->origins = DOG_NEW_ARRAY(loader->arena, DogFileOrigin, module->file_count);
+    loader->linker.program = program;
+    if (!dog_link_files(&loader->linker, loader->links) || !load_types(loader)) return;
     for (uint32_t i = 0; i < module->function_count; i++) {
         program->routines[i] = load_routine(loader, &module->functions[i]);
+        program->callees[i] = &program->routines[i];
     }
-    for (uint32_t i = 0; i < module->type_count; i++) {
-        if (is_declared(module->types[i])) finish_declared_type(loader, module->types[i]);
+    loader->is_linked = dog_link_finish(&loader->linker);
+    for (uint32_t i = 0; loader->is_linked && i < module->type_count; i++) {
+        const DogType *type = module->types[i];
+        if (loader->declared[type->id] != NULL) finish_declared_type(loader, type);
     }
+}
+
+static void load_with_scratch(void *context) {
+    Loader *loader = context;
+    loader->linker.scratch = dog_arena_child(loader->arena);
+    load_tables(loader);
 }
 
 static bool link_imports(const Loader *loader, DogImportFinder *find_import, DogBuffer *reason) {
@@ -184,7 +201,11 @@ static bool load_objects(DogVm *vm, void *context) {
     const DogModule *module = loader->module;
     DogProgram *program = loader->program;
     for (uint32_t i = 0; i < module->file_count; i++) {
-        program->variables[i] = dog_set_new(vm, translate(loader, module->files[i].variables));
+        const DogFileOrigin *origin = &program->origins[i];
+        program->variables[i] =
+            module->files[i].is_linked
+                ? origin->program->variables[origin->file]
+                : dog_set_new(vm, translate(loader, module->files[i].variables));
         if (program->variables[i] == NULL) return false;
     }
     for (uint32_t i = 0; i < module->constant_count; i++) {
@@ -195,11 +216,14 @@ static bool load_objects(DogVm *vm, void *context) {
     return true;
 }
 
-DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogImportFinder *find_import,
-                           DogProgram **program, DogBuffer *reason) {
-    Loader loader = {.vm = vm, .arena = &vm->arena, .module = module};
-    if (!dog_arena_protect(&vm->arena, load_tables, &loader)) return DOG_OUT_OF_MEMORY;
-    if (!link_imports(&loader, find_import, reason)) return DOG_REFUSED;
+DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogProgram *const *links,
+                           DogImportFinder *find_import, DogProgram **program, DogBuffer *reason) {
+    Loader loader = {
+        .vm = vm, .arena = &vm->arena, .module = module, .links = links, .linker.reason = reason};
+    bool has_memory = dog_arena_protect(&vm->arena, load_with_scratch, &loader);
+    if (loader.linker.scratch != NULL) dog_arena_free(loader.linker.scratch);
+    if (!has_memory) return DOG_OUT_OF_MEMORY;
+    if (!loader.is_linked || !link_imports(&loader, find_import, reason)) return DOG_REFUSED;
 
     // Being in the list keeps the variables alive.
     loader.program->older = vm->programs;
@@ -217,7 +241,7 @@ DogStatus dog_program_initialise(DogVm *vm, DogProgram *program) {
     for (uint32_t i = 0; i < program->module->file_count; i++) {
         uint32_t initialiser = program->module->files[i].initialiser;
         if (initialiser == DOG_NONE) continue;
-        DogStatus status = dog_runner_call(vm, &program->routines[initialiser], NULL, NULL);
+        DogStatus status = dog_runner_call(vm, program->callees[initialiser], NULL, NULL);
         if (status != DOG_OK) return status;
     }
     return DOG_OK;

@@ -58,11 +58,19 @@ static inline DogRoutine *dog_program_method(const DogObject *receiver, const Do
     return at->methods[method];
 }
 
+// The program that has a file's code and variables, and the file's index there.
+typedef struct DogFileOrigin {
+    DogProgram *program;
+    uint32_t file;
+} DogFileOrigin;
+
 struct DogProgram {
     const DogModule *module;
     DogProgram *older;
     const DogType **types;   // the VM's type for each id in the module's table
-    DogRoutine *routines;    // for each function
+    DogRoutine *routines;    // for each function; that of a linked one is never run
+    DogRoutine **callees;    // for each function: its routine, or the one that it is linked to
+    DogFileOrigin *origins;  // for each file
     DogHostRoutine *imports; // for each import
     DogString **strings;     // for each constant that is a string; they are never collected
     DogSet **variables;      // for each file
@@ -78,9 +86,10 @@ static inline const DogType *dog_program_type(const DogProgram *program, const D
 typedef bool DogImportFinder(DogVm *vm, const DogImport *import, DogHostRoutine *routine,
                              DogBuffer *reason);
 
-// Loads a verified module, which must outlive the VM. Runs nothing.
-DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogImportFinder *find_import,
-                           DogProgram **program, DogBuffer *reason);
+// Loads a verified module, which must outlive the VM. Runs nothing. Its linked files are
+// looked for in `links`, which ends in NULL or is NULL.
+DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogProgram *const *links,
+                           DogImportFinder *find_import, DogProgram **program, DogBuffer *reason);
 
 // Runs each file's initialiser in order.
 DogStatus dog_program_initialise(DogVm *vm, DogProgram *program);

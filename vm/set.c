@@ -35,7 +35,7 @@ static void describe_handlers(DogVm *vm, DogVmType *type, DogProperty *property)
     property->handler_count = field->handler_count;
     property->handlers = DOG_NEW_ARRAY(&vm->arena, DogRoutine *, field->handler_count);
     for (uint32_t i = 0; i < field->handler_count; i++) {
-        property->handlers[i] = &type->program->routines[field->handlers[i]];
+        property->handlers[i] = type->program->callees[field->handlers[i]];
     }
     type->handled |= property->bit;
     dog_event_prepare(vm, property);

@@ -102,7 +102,8 @@ int module_fixture_open(void **state) {
     module->files[module->file_count++] = (DogFile){.name = "main",
                                                     .path = "main.dog",
                                                     .variables = fixture->variables,
-                                                    .initialiser = DOG_NONE};
+                                                    .initialiser = DOG_NONE,
+                                                    .outer = DOG_NONE};
     const DogConstant constants[] = {
         {&dog_type_int, .integer = 1},  {&dog_type_string, .string = dog_text_of("text")},
         {&dog_type_bool, .integer = 1}, {&dog_type_double, .real = 2.5},
