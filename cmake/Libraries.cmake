@@ -1,7 +1,7 @@
 # The static, shared and runtime-only libraries. They share two sets of objects, so each source is
 # compiled once. A new file in one of these folders needs no edit here.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS
-    support/*.c bytecode/*.c vm/*.c stdlib/*.c api/*.c)
+    support/*.c bytecode/*.c vm/*.c stdlib/*.c recorder/*.c api/*.c)
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS
     lexer/*.c parser/*.c sema/*.c codegen/*.c api/compile*.c)
 list(REMOVE_ITEM runtime_sources ${compiler_sources})

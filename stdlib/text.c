@@ -49,11 +49,10 @@ static void write_opaque(DogBuffer *out, const DogType *type) {
     dog_buffer_add_byte(out, '>');
 }
 
-static bool write_leaf(DogVm *vm, DogBuffer *out, DogDatum leaf) {
-    (void)vm;
+void dog_text_write_leaf(DogBuffer *out, DogDatum leaf) {
     if (leaf.type == NULL) {
         dog_buffer_add_string(out, "nil");
-        return true;
+        return;
     }
     DogSlot slot = leaf.slots[0];
     switch (leaf.type->kind) {
@@ -66,6 +65,11 @@ static bool write_leaf(DogVm *vm, DogBuffer *out, DogDatum leaf) {
     case DOG_TYPE_ERROR: write_error(out, slot.error); break;
     default: write_opaque(out, leaf.type); break;
     }
+}
+
+static bool write_leaf(DogVm *vm, DogBuffer *out, DogDatum leaf) {
+    (void)vm;
+    dog_text_write_leaf(out, leaf);
     return true;
 }
 

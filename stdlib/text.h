@@ -2,7 +2,7 @@
 #ifndef DOG_STDLIB_TEXT_H
 #define DOG_STDLIB_TEXT_H
 
-#include "vm/slot.h"
+#include "stdlib/walk.h"
 
 // Appends the text of the value that `slots` hold under this static type. A string inside another
 // value is always quoted, and one that stands alone only if `is_quoted`.
@@ -12,6 +12,9 @@
 // which includes the failure of `out`.
 bool dog_text_write(DogVm *vm, DogBuffer *out, const DogType *type, const DogSlot *slots,
                     bool is_quoted);
+
+// Appends a value that has no members, quoting a string.
+void dog_text_write_leaf(DogBuffer *out, DogDatum leaf);
 
 // Appends the bytes in double quotes, escaping backslash, quote, LF, CR and tab.
 void dog_text_write_quoted(DogBuffer *out, DogText text);

@@ -102,15 +102,12 @@ static void separate(const Walk *walk, Level *level) {
 }
 
 static Progress next_element(const Walk *walk, Level *level, DogDatum *member) {
-    static const DogSlot bools[] = {{.integer = false}, {.integer = true}};
     const DogArray *array = level->container.slots->array;
     const DogType *element = level->container.type->element;
     size_t index = level->written;
     if (index == array->length) return PROGRESS_END;
     separate(walk, level);
-    *member = dog_datum_of(element, dog_array_packs(element)
-                                        ? &bools[array->bytes[index] != 0]
-                                        : array->slots + index * element->value.slot_count);
+    *member = dog_datum_of(element, dog_array_slots_at(array, index));
     return PROGRESS_MEMBER;
 }
 

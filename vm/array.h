@@ -48,6 +48,14 @@ DOG_INLINE bool dog_array_has(const DogArray *array, int64_t index) {
     return (uint64_t)index < array->length;
 }
 
+// An element, to be read in place.
+static inline const DogSlot *dog_array_slots_at(const DogArray *array, size_t index) {
+    static const DogSlot bools[] = {{.integer = false}, {.integer = true}};
+    const DogType *element = dog_array_element(array);
+    if (dog_array_packs(element)) return &bools[array->bytes[index] != 0];
+    return array->slots + index * element->value.slot_count;
+}
+
 // Copies an element out.
 DOG_INLINE void dog_array_get(const DogArray *array, size_t index, DogSlot *value) {
     const DogType *element = dog_array_element(array);

@@ -48,6 +48,8 @@ static uint32_t held_ranges(const DogFunction *function, const bool *is_stored, 
 
 void dog_code_map_index(DogCodeMap *map, DogArena *arena, DogArena *scratch,
                         const DogFunction *function, const bool *is_stored) {
+    map->is_stored = dog_arena_copy(arena, is_stored, function->variable_count, sizeof *is_stored);
+
     // A counting sort by start.
     uint32_t *places = DOG_NEW_ARRAY(scratch, uint32_t, (size_t)function->instruction_count + 1);
     for (uint32_t v = 0; v < function->variable_count; v++) {

@@ -17,11 +17,14 @@ typedef struct DogCodeMap {
     const uint32_t *starts;   // the first step of each instruction
     const uint16_t *kinds;    // the DogStepKind of each step, before fusion
     const DogHeldRange *held; // in the order of their starts
+    const bool *is_stored;    // for each variable; if not, its slots may hold anything
+    struct DogWrites *writes; // for each instruction of instrumented code; else NULL
     uint64_t *counts;         // how often each step ran, in a build that counts them
 
     // The VM's own slots, after the function's.
     uint32_t context_slot; // the run's context at the call; DOG_NONE if the function leaves it be
     uint32_t unit_slots;   // a DogUnitState for each unit but main flow
+    uint32_t notes_slot;   // the DogFrameNotes of instrumented code
 } DogCodeMap;
 
 // What a frame knows of a unit of out-of-line code while it is inside that unit.

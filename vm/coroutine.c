@@ -158,6 +158,7 @@ static bool run_interrupt(DogVm *vm, DogFrame *bottom, uint32_t entry) {
     DogFrame *stand_in = dog_frame_push(vm, top, code, bottom->outputs);
     if (stand_in == NULL) return false;
     copy_shared_registers(stand_in, bottom);
+    dog_instrument_stand_in(stand_in, bottom);
     uint32_t unit = dog_function_unit_at(code->routine->function, entry);
     *dog_frame_unit(stand_in, unit) = (DogUnitState){dog_code_base.steps, vm->run->context};
     if (code->map->context_slot != DOG_NONE) {

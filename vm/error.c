@@ -27,15 +27,20 @@ DogError *dog_error_new(DogVm *vm, const DogType *kind, DogString *message) {
     error->kind = kind;
     error->message = message;
     error->sites = NULL;
+    error->is_passing = false;
     return error;
 }
 
 bool dog_vm_throw_error(DogVm *vm, DogError *error) {
     vm->error = error;
-    if (error->sites != NULL) return false;
-    DogSite sites[DOG_TRACE_SITES];
-    size_t size = note_sites(vm, sites) * sizeof(DogSite);
-    error->sites = dog_string_new(vm, (DogText){(const char *)sites, size});
+    if (error->sites == NULL) {
+        DogSite sites[DOG_TRACE_SITES];
+        size_t size = note_sites(vm, sites) * sizeof(DogSite);
+        error->sites = dog_string_new(vm, (DogText){(const char *)sites, size});
+    }
+    bool is_news = !error->is_passing && vm->halt == DOG_OK;
+    error->is_passing = false;
+    if (is_news) dog_instrument_throw(vm);
     return false;
 }
 
@@ -64,6 +69,7 @@ bool dog_vm_halt(DogVm *vm, DogStatus reason) {
     if (vm->halt != DOG_OK) return false;
     vm->halt = reason;
     vm->halt_site_count = note_sites(vm, vm->halt_sites);
+    dog_instrument_halt(vm);
     return false;
 }
 

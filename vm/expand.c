@@ -73,6 +73,7 @@ static void expand_instruction(DogExpander *e) {
     e->types = DOG_NEW_ARRAY(e->passing, const DogType *, e->instruction->operand_count);
     dog_instruction_operand_types(e->program->module, e->function, e->instruction, e->types);
     e->spare = e->size;
+    if (e->map->writes != NULL) dog_expander_hook(e);
     prepare_inputs(e);
     dog_expander_recall_inputs(e);
     if (!dog_expand_numbers(e) && !dog_expand_objects(e) && !dog_expand_collections(e) &&
@@ -101,6 +102,7 @@ static void expand(void *context) {
         dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_save_context,
                                           .step.b = dog_slot_offset(e->map->context_slot)});
     }
+    if (e->vm->instruments.is_on) dog_expander_begin_hooks(e);
     for (; e->slots.at < function->instruction_count; dog_occupancy_advance(&e->slots)) {
         expand_instruction(e);
     }

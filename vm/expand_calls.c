@@ -297,7 +297,7 @@ static void expand_return(DogExpander *e) {
 }
 
 static void expand_jump(DogExpander *e, uint32_t target) {
-    if (e->function->instructions[target].op == DOG_OP_RETURN) {
+    if (e->function->instructions[target].op == DOG_OP_RETURN && e->map->writes == NULL) {
         expand_return(e);
     } else {
         dog_expander_branch(e, (DogRequest){.family = DOG_FAMILY_jump}, target);

@@ -52,16 +52,8 @@ DogSpot dog_spot_spare(DogExpander *e, const DogType *type) {
 }
 
 static DogSpot constant_spot(const DogExpander *e, uint32_t index, const DogType *type) {
-    const DogConstant *constant = &e->program->module->constants[index];
     DogSpot spot = new_spot(DOG_IN_CONSTANT, 0, type);
-    switch (constant->type->kind) {
-    case DOG_TYPE_INT128: dog_slots_set_int128(spot.constant, constant->wide); break;
-    case DOG_TYPE_DOUBLE: spot.constant[0].real = constant->real; break;
-    case DOG_TYPE_STRING: spot.constant[0].string = e->program->strings[index]; break;
-    case DOG_TYPE_OPTIONAL:
-    case DOG_TYPE_ANY: break;
-    default: spot.constant[0].integer = constant->integer; break;
-    }
+    dog_program_constant(e->program, index, spot.constant);
     return spot;
 }
 

@@ -149,6 +149,10 @@ bool dog_expand_objects(DogExpander *e);
 bool dog_expand_collections(DogExpander *e);
 bool dog_expand_calls(DogExpander *e);
 
+// expand_hooks.c: for instrumented code, at the function's entry and before each instruction.
+void dog_expander_begin_hooks(DogExpander *e);
+void dog_expander_hook(DogExpander *e);
+
 // expand_code.c: turns the drafts into code.
 const DogCode *dog_expander_finish(DogExpander *e);
 

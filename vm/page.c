@@ -218,3 +218,17 @@ void dog_pages_visit_marked(DogVm *vm, void (*visit)(DogVm *vm, DogObject *objec
         }
     }
 }
+
+// Until a sweep begins, even what is not marked is whole.
+void dog_pages_visit_whole(DogHeap *heap, void (*visit)(void *context, DogObject *object),
+                           void *context) {
+    uintptr_t colours = heap->phase == DOG_HEAP_SWEEPING ? heap->colour : DOG_OBJECT_COLOURS;
+    for (uint32_t list = 0; list < 2 * DOG_SIZE_CLASSES; list++) {
+        const DogPageLists *lists = &heap->pages[list / 2];
+        for (DogPage *page = list % 2 ? lists->swept : lists->unswept; page; page = page->next) {
+            for (size_t i = 0; i < page->cell_count; i++) {
+                if (cell_at(page, i)->header & colours) visit(context, cell_at(page, i));
+            }
+        }
+    }
+}

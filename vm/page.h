@@ -26,4 +26,8 @@ int64_t dog_pages_trim(DogHeap *heap, size_t keep, int64_t units);
 // Visits every marked object, while no sweep is under way.
 void dog_pages_visit_marked(DogVm *vm, void (*visit)(DogVm *vm, DogObject *object));
 
+// Visits, at any time, every object that refers to nothing that has been freed.
+void dog_pages_visit_whole(DogHeap *heap, void (*visit)(void *context, DogObject *object),
+                           void *context);
+
 #endif

@@ -246,3 +246,16 @@ DogStatus dog_program_initialise(DogVm *vm, DogProgram *program) {
     }
     return DOG_OK;
 }
+
+void dog_program_constant(const DogProgram *program, uint32_t index, DogSlot slots[2]) {
+    const DogConstant *constant = &program->module->constants[index];
+    slots[0].bits = slots[1].bits = 0;
+    switch (constant->type->kind) {
+    case DOG_TYPE_INT128: dog_slots_set_int128(slots, constant->wide); break;
+    case DOG_TYPE_DOUBLE: slots[0].real = constant->real; break;
+    case DOG_TYPE_STRING: slots[0].string = program->strings[index]; break;
+    case DOG_TYPE_OPTIONAL:
+    case DOG_TYPE_ANY: break;
+    default: slots[0].integer = constant->integer; break;
+    }
+}

@@ -17,6 +17,7 @@ typedef struct DogRoutine {
     DogProgram *program;
     const DogType *type; // the VM's, as are all types from here on
     uint32_t input_slots, output_slots;
+    const DogCode *other_code; // NULL, or the kind not now in use: see vm/instrument.h
 } DogRoutine;
 
 // A built-in or extern function. `inputs` are the arguments, packed as in a frame; the caller keeps
@@ -80,6 +81,9 @@ struct DogProgram {
 static inline const DogType *dog_program_type(const DogProgram *program, const DogType *type) {
     return program->types[type->id];
 }
+
+// Writes the first two slots of a constant. Any others are zero.
+void dog_program_constant(const DogProgram *program, uint32_t index, DogSlot slots[2]);
 
 // Finds the C function for an import, whose `signature` and `builtin` are already set. If there is
 // none, it writes the reason and returns false. The VM knows no built-in or extern by itself.

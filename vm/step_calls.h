@@ -192,6 +192,18 @@ DOG_WORK(restore_context) {
     return NULL;
 }
 
+// The hooks of instrumented code.
+DOG_WORK(observe_entry) {
+    dog_instrument_enter(m->vm, m->frame);
+    dog_machine_forget(m);
+    return NULL;
+}
+
+DOG_WORK(observe) {
+    dog_machine_save(m);
+    return dog_machine_go_on(m, dog_instrument_observe(m->vm, m->frame) ? m->frame : NULL);
+}
+
 // An event frame's own `step` stays before one of these two, so every return to it comes here.
 // However an event ends, it leaves its set in `word`, where the storer may have had it.
 DOG_WORK(advance_event) {

@@ -17,4 +17,8 @@ typedef struct DogClosing {
 // and returns its frame, ready to go on. Returns NULL on reaching a base frame; a halt always does.
 DogFrame *dog_unwind(DogVm *vm);
 
+// Whether a catch would take `vm->error` before it reached the host or a function of the host's,
+// if every finally block on the way passed it on. Changes nothing.
+bool dog_unwind_is_caught(DogVm *vm);
+
 #endif

@@ -10,6 +10,7 @@
 
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/instrument.h"
 
 enum {
     DOG_DEFAULT_CALL_DEPTH = 200000,
@@ -36,6 +37,8 @@ struct DogVm {
     uint64_t (*more_steps)(void *context); // NULL, or what may extend a spent budget
     void *more_steps_context;
     atomic_bool stop_requested;
+
+    DogInstruments instruments;
 
     struct DogParked *parked;                       // see DOG_PLAIN_LOOP
     struct DogClosing *closing;                     // the innermost `close` under way

@@ -1,0 +1,177 @@
+// recorder/show.c: the short text of a value. The recursion stops at DEEPEST_LEVEL.
+#include "recorder/show.h"
+
+#include "stdlib/text.h"
+#include "support/number.h"
+#include "vm/array.h"
+#include "vm/set.h"
+#include "vm/table.h"
+
+enum { DEEPEST_LEVEL = 4, ELLIPSIS_BYTES = 3 };
+
+static bool next_element(DogMember *member, DogDatum array) {
+    if (member->count >= array.slots->array->length) return false;
+    member->type = array.type->element;
+    member->slots = dog_array_slots_at(array.slots->array, member->count++);
+    return true;
+}
+
+static bool next_entry(DogMember *member, const DogTable *table) {
+    int64_t position = table == NULL ? -1 : dog_table_next(table, member->position - 1);
+    if (position < 0) return false;
+    const DogType *type = dog_object_type(&table->object);
+    member->position = position + 1;
+    member->key = dog_datum_of(type->key, dog_table_key_at(table, position));
+    member->type = type->element;
+    member->slots = dog_table_value_at(table, position);
+    return true;
+}
+
+static bool next_field(DogMember *member, const DogType *type, const DogSlot *fields) {
+    if (member->count >= type->field_count) return false;
+    const DogField *field = &type->fields[member->count++];
+    member->name = dog_text_of(field->name);
+    member->type = field->type;
+    member->slots = fields + field->offset;
+    return true;
+}
+
+static bool next_property(DogMember *member, const DogType *type, const DogSet *set) {
+    while (next_field(member, type, set->fields)) {
+        const DogProperty *property = &dog_vm_type(type)->properties[member->count - 1];
+        if (type->kind == DOG_TYPE_PROPS || dog_set_is_initialised(set, property)) return true;
+    }
+    if (!next_entry(member, dog_set_named(set))) return false;
+    member->name = dog_string_text(member->key.slots->string);
+    member->key = (DogDatum){0};
+    return true;
+}
+
+bool dog_member_next(DogMember *member, DogDatum container) {
+    if (!dog_datum_has_members(container)) return false;
+    const DogType *type = container.type;
+    switch (type->kind) {
+    case DOG_TYPE_ARRAY: return next_element(member, container);
+    case DOG_TYPE_TABLE: return next_entry(member, container.slots->table);
+    case DOG_TYPE_STRUCT: return next_field(member, type, container.slots);
+    case DOG_TYPE_CLASS: return next_field(member, type, container.slots->record->fields);
+    default: return next_property(member, type, container.slots->set);
+    }
+}
+
+typedef struct Showing {
+    DogBuffer *out;
+    size_t end; // once the text is longer than this, nothing more matters
+} Showing;
+
+static bool is_full(const Showing *showing) {
+    return showing->out->length > showing->end || showing->out->failed;
+}
+
+// As much of the text as could be seen, and a byte more.
+static DogText visible_part(const Showing *showing, DogText text) {
+    size_t room = is_full(showing) ? 0 : showing->end - showing->out->length + 1;
+    return (DogText){text.bytes, text.length < room ? text.length : room};
+}
+
+static void add(const Showing *showing, DogText text) {
+    dog_buffer_add(showing->out, visible_part(showing, text));
+}
+
+static void show_leaf(const Showing *showing, DogDatum leaf) {
+    if (leaf.type == &dog_type_string) {
+        DogText text = dog_string_text(leaf.slots->string);
+        dog_text_write_quoted(showing->out, visible_part(showing, text));
+    } else if (leaf.type == &dog_type_error) {
+        add(showing, dog_text_of(leaf.slots->error->kind->name));
+        add(showing, dog_text_of(": "));
+        add(showing, dog_string_text(leaf.slots->error->message));
+    } else if (leaf.type != NULL && leaf.type->kind == DOG_TYPE_ENUM) {
+        add(showing, dog_text_of(leaf.type->fields[leaf.slots->integer].name));
+    } else {
+        dog_text_write_leaf(showing->out, leaf);
+    }
+}
+
+static void show(const Showing *showing, DogDatum datum, uint32_t depth);
+
+static void show_members(const Showing *showing, DogDatum container, uint32_t depth) {
+    bool is_first = true;
+    for (DogMember member = {0}; !is_full(showing) && dog_member_next(&member, container);) {
+        if (depth == DEEPEST_LEVEL) {
+            add(showing, dog_text_of("..."));
+            return;
+        }
+        if (!is_first) add(showing, dog_text_of(", "));
+        is_first = false;
+        if (member.key.slots != NULL) show(showing, member.key, depth + 1);
+        if (member.name.bytes != NULL) add(showing, member.name);
+        if (member.key.slots != NULL || member.name.bytes != NULL) add(showing, dog_text_of(": "));
+        show(showing, dog_datum_of(member.type, member.slots), depth + 1);
+    }
+    if (is_first && container.type->kind == DOG_TYPE_TABLE) add(showing, dog_text_of(":"));
+}
+
+static void show(const Showing *showing, DogDatum datum, uint32_t depth) {
+    if (is_full(showing)) return;
+    if (!dog_datum_has_members(datum)) {
+        show_leaf(showing, datum);
+        return;
+    }
+    bool is_collection = datum.type->kind == DOG_TYPE_ARRAY || datum.type->kind == DOG_TYPE_TABLE;
+    if (!is_collection) add(showing, dog_text_of(datum.type->name));
+    add(showing, dog_text_of(is_collection ? "[" : "("));
+    show_members(showing, datum, depth);
+    add(showing, dog_text_of(is_collection ? "]" : ")"));
+}
+
+// Cuts between characters, and leaves room for the ellipsis.
+static size_t cut_length(const char *text, size_t limit) {
+    size_t length = limit < ELLIPSIS_BYTES ? 0 : limit - ELLIPSIS_BYTES;
+    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80) length--;
+    return length;
+}
+
+void dog_show_value(DogBuffer *out, const DogType *type, const DogSlot *slots, size_t limit) {
+    size_t start = out->length;
+    show(&(Showing){out, start + limit}, dog_datum_of(type, slots), 0);
+    if (out->length <= start + limit) return;
+    out->length = start + cut_length(out->bytes + start, limit);
+    dog_buffer_add_string(out, "...");
+}
+
+static void *refuse_to_grow(void *context, void *block, size_t old_size, size_t new_size) {
+    (void)context, (void)block, (void)old_size, (void)new_size;
+    return NULL;
+}
+
+void dog_glimpse_take(DogGlimpse *glimpse, const DogType *type, const DogSlot *slots) {
+    glimpse->type = type;
+    glimpse->length = 0;
+    if (!type->value.has_references && type->value.slot_count <= DOG_COUNT(glimpse->slots)) {
+        dog_slots_copy(glimpse->slots, slots, type->value.slot_count);
+        return;
+    }
+    // The last leaf may run past the limit: a string by its escapes, and a number by its length.
+    char room[3 * DOG_GLIMPSE_BYTES + DOG_NUMBER_TEXT_SIZE + DOG_LONGEST_TYPE_TEXT];
+    DogBuffer text = {.allocator.resize = refuse_to_grow, .bytes = room, .capacity = sizeof room};
+    dog_show_value(&text, type, slots, DOG_GLIMPSE_BYTES);
+    glimpse->length = (uint32_t)text.length;
+    memcpy(glimpse->text, room, text.length);
+}
+
+bool dog_glimpse_equal(const DogGlimpse *a, const DogGlimpse *b) {
+    if (a->type != b->type || a->length != b->length) return false;
+    if (a->type == NULL) return true;
+    size_t size = a->length != 0 ? a->length : a->type->value.slot_count * sizeof(DogSlot);
+    return memcmp(a->text, b->text, size) == 0;
+}
+
+void dog_glimpse_write(DogBuffer *out, const DogGlimpse *glimpse) {
+    enum { LONGEST_PLAIN_TEXT = 200 };
+    if (glimpse->length != 0) {
+        dog_buffer_add(out, (DogText){glimpse->text, glimpse->length});
+    } else if (glimpse->type != NULL) {
+        dog_show_value(out, glimpse->type, glimpse->slots, LONGEST_PLAIN_TEXT);
+    }
+}
