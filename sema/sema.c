@@ -22,7 +22,10 @@ static void check_main(DogChecker *checker) {
         checker->program->main = symbol->routine->function;
         return;
     }
-    if (!checker->options->needs_main) return;
+    // A library needs none, and a host may call a `pub` one as it likes. Any other is meant to be
+    // run.
+    bool is_meant_to_run = symbol != NULL && symbol->kind == DOG_SYMBOL_FUNCTION && !symbol->is_pub;
+    if (!checker->options->needs_main && !is_meant_to_run) return;
     if (symbol == NULL) {
         // Beside other errors this would be listed first, and it is seldom the one that matters.
         if (checker->diagnostics->error_count > 0) return;

@@ -28,7 +28,7 @@ DOG_INLINE DogHandler *next_step_unless_failed(DogMachine *m, bool finished) {
 }
 
 // The machine has been saved, and the VM holds the error or the halt.
-bool dog_slow_fail(DOG_MACHINE_PARAMETERS) {
+__attribute__((noinline)) bool dog_slow_fail(DOG_MACHINE_PARAMETERS) {
     DOG_MACHINE_ENTER(m);
     DogFrame *landing = dog_unwind(vm);
     if (landing == NULL) return false;
