@@ -2,43 +2,6 @@
 // ones cost.
 #include "tests/unit/compile_fixture.h"
 
-#include "bytecode/listing.h"
-
-typedef struct Listing {
-    const DogModule *module;
-    const DogFunction *function;
-    DogArena arena;
-    DogBuffer text;
-} Listing;
-
-// One line for each instruction: its label, name, operands and handler, and a star if it is
-// second-level.
-static void write_listing(void *context) {
-    Listing *listing = context;
-    const DogListedInstruction *at =
-        dog_listing_describe(listing->module, listing->function, &listing->arena);
-    for (uint32_t i = 0; i < listing->function->instruction_count; i++, at++) {
-        if (at->label != NULL) dog_buffer_format(&listing->text, "%s: ", at->label);
-        dog_buffer_format(&listing->text, "%s%s%s%s", at->name, at->is_second_level ? "*" : "",
-                          at->operands[0] == '\0' ? "" : " ", at->operands);
-        if (at->handler != NULL) dog_buffer_format(&listing->text, " !%s", at->handler);
-        dog_buffer_add_byte(&listing->text, '\n');
-    }
-}
-
-static void assert_listing_at(bool optimises, const char *source, const char *name,
-                              const char *expected) {
-    DogModule *module = compile_module(source, optimises);
-    Listing listing = {module, function_named(module, name),
-                       .text = dog_buffer_new(dog_allocator_default())};
-    dog_arena_init(&listing.arena, dog_allocator_default());
-    assert_true(dog_arena_protect(&listing.arena, write_listing, &listing));
-    assert_string_equal(dog_buffer_string(&listing.text), expected);
-    dog_buffer_free(&listing.text);
-    dog_arena_free(&listing.arena);
-    dog_release_module(module);
-}
-
 static void assert_listing(const char *source, const char *name, const char *expected) {
     assert_listing_at(false, source, name, expected);
 }

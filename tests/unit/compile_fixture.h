@@ -20,6 +20,9 @@ DogBuffer compile_errors(const char *source);
 
 const DogFunction *function_named(const DogModule *module, const char *name);
 
+// Expects the instructions of the function `name`, one a line.
+void assert_listing_at(bool optimises, const char *source, const char *name, const char *expected);
+
 // Runs `main`, and returns what it printed.
 DogBuffer run_module(DogModule *module);
 
