@@ -69,10 +69,20 @@ static bool has_mix(const DogInstruction *instruction, const DogMix *mix) {
     return true;
 }
 
+// A quick test that rules most mixes out. Where a row has a label, that comes after its letters.
+static bool may_have_mix(const DogInstruction *instruction, uint32_t number) {
+    const char *places = mixes[dog_operations[instruction->op].forms][number];
+    for (uint32_t i = 0; i < instruction->operand_count && places[i] != '\0'; i++) {
+        if (instruction->operands[i].place != place_of(places[i])) return false;
+    }
+    return true;
+}
+
 uint32_t dog_format_opcode(const DogInstruction *instruction) {
     DogOp op = instruction->op;
     if (dog_operations[op].forms == DOG_FORMS_LIST) return 1 + op;
     for (uint32_t number = 0; number < DOG_MOST_MIXES; number++) {
+        if (!may_have_mix(instruction, number)) continue;
         DogMix mix;
         if (dog_format_mix(op, number, &mix) && has_mix(instruction, &mix)) {
             return 1 + number * DOG_OPCODE_ROWS + op;

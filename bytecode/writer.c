@@ -39,9 +39,14 @@ DOG_INLINE char *extend(Writer *writer, size_t size) {
     return bytes->items + bytes->count - size;
 }
 
-static void put(Writer *writer, uint64_t number) {
-    for (; number >= 0x80; number >>= 7) *extend(writer, 1) = (char)(number | 0x80);
-    *extend(writer, 1) = (char)number;
+static inline void put(Writer *writer, uint64_t number) {
+    enum { LONGEST_NUMBER = 10 };
+    char *at = extend(writer, LONGEST_NUMBER);
+    Bytes *bytes = &writer->sections[writer->section];
+    const char *start = bytes->items;
+    for (; number >= 0x80; number >>= 7) *at++ = (char)(number | 0x80);
+    *at++ = (char)number;
+    bytes->count = (uint32_t)(at - start);
 }
 
 // DOG_NONE becomes 0.

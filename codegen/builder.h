@@ -104,7 +104,7 @@ bool dog_build_is_temporary(const DogBuilder *builder, DogIrOperand operand);
 
 // Makes a block that has no place in the order yet. If anything leads to it, it must get one.
 static inline DogIrBlock *dog_build_new_block(DogBuilder *builder) {
-    return DOG_NEW(builder->program->arena, DogIrBlock);
+    return DOG_NEW(builder->program->block_arena, DogIrBlock);
 }
 
 // Puts a block next in order and makes it current. The block that was current goes on to it.

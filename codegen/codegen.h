@@ -12,6 +12,7 @@ typedef struct DogCodegenOptions {
 
 // Runs as protected work in `arena`. The module lives there and points into the checked program,
 // and is fit for dog_module_write. Returns NULL if a frame is too large, which it reports.
+// It may free the program's `bodies`.
 const DogModule *dog_codegen(DogArena *arena, DogDiagnostics *diagnostics,
                              const DogCheckedProgram *program, DogCodegenOptions options);
 

@@ -136,7 +136,7 @@ unsigned dog_ir_effects(const DogIrProgram *program, const DogIrFunction *functi
 }
 
 DogIrBlock *dog_ir_new_block(DogIrProgram *program, DogIrBlock *after) {
-    DogIrBlock *block = DOG_NEW(program->arena, DogIrBlock);
+    DogIrBlock *block = DOG_NEW(program->block_arena, DogIrBlock);
     block->handler = after->handler;
     block->unit = after->unit;
     block->is_cold = after->is_cold;

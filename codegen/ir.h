@@ -104,6 +104,7 @@ typedef struct DogIrImport {
 // Functions keep their indexes in the module. Unused constants and built-ins are left out of it.
 typedef struct DogIrProgram {
     DogArena *arena;
+    DogArena *block_arena; // its child, so that a walk over blocks alone touches little memory
     DogTypeTable *types;
     DOG_LIST(DogFile) files;
     DOG_LIST(DogIrFunction *) functions;

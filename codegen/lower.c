@@ -90,6 +90,7 @@ static DogFile file_of(const DogCheckedFile *file) {
 DogIrProgram *dog_lower(DogArena *arena, const DogCheckedProgram *program) {
     DogIrProgram *ir = DOG_NEW(arena, DogIrProgram);
     ir->arena = arena;
+    ir->block_arena = dog_arena_child(arena);
     ir->types = program->types;
     for (uint32_t i = 0; i < program->files.count; i++) {
         DOG_PUSH(arena, &ir->files, file_of(&program->files.items[i]));

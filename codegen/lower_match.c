@@ -101,7 +101,7 @@ void dog_lower_match(DogLowerer *lowerer, const DogStatement *statement) {
     DogBuilder *build = &lowerer->build;
     const DogArm *arms = statement->match.arms.items;
     uint32_t last = statement->match.arms.count - 1;
-    DogIrBlock *starts = DOG_NEW_ARRAY(build->program->arena, DogIrBlock, last + 1);
+    DogIrBlock *starts = DOG_NEW_ARRAY(build->program->block_arena, DogIrBlock, last + 1);
     DOG_LIST(Case) cases = {0};
     for (uint32_t i = 0; i < last; i++) {
         for (uint32_t j = 0; j < arms[i].patterns.count; j++) {

@@ -211,7 +211,7 @@ static void take_route(DogLowerer *lowerer, const DogFinallyScope *finally, uint
 static void take_routes(DogLowerer *lowerer, const DogFinallyScope *finally) {
     DogBuilder *build = &lowerer->build;
     uint32_t count = finally->routes.count;
-    DogIrBlock *starts = DOG_NEW_ARRAY(build->program->arena, DogIrBlock, count);
+    DogIrBlock *starts = DOG_NEW_ARRAY(build->program->block_arena, DogIrBlock, count);
     if (count > 1) {
         DogInputs inputs = {dog_lower_new_operands(lowerer, count), count};
         inputs.items[0] = finally->route;

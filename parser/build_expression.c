@@ -18,7 +18,7 @@ DogAstName dog_build_name(DogParser *parser, DogSpan span) {
 }
 
 static bool read_literal(DogParser *parser, DogToken token, DogAstExpression *literal) {
-    DogLiteralReader reader = {parser->arena, parser->source, parser->diagnostics};
+    DogLiteralReader reader = {parser->names->arena, parser->source, parser->diagnostics};
     switch (token.kind) {
     case DOG_TOKEN_INTEGER:
     case DOG_TOKEN_CHARACTER:

@@ -7,7 +7,7 @@
 
 // Parses a whole file, as protected work in `arena`, and reports each syntax error once. Always
 // returns a tree. A file that is too large, too deeply nested or in another encoding gives one
-// error and an empty tree.
+// error and an empty tree. The bytes of strings last as long as `names`.
 DogAstModule *dog_parser_parse(DogArena *arena, DogNames *names, DogSource *source,
                                DogDiagnostics *diagnostics);
 

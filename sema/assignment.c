@@ -137,8 +137,8 @@ void dog_check_assignment(DogChecker *checker, const DogAstStatement *ast, DogBl
         return;
     }
     uint32_t count = ast->assign.targets.count;
-    DogTarget *targets = DOG_NEW_ARRAY(checker->arena, DogTarget, count);
-    const DogType **types = DOG_NEW_ARRAY(checker->arena, const DogType *, count);
+    DogTarget *targets = DOG_NEW_ARRAY(checker->program->bodies, DogTarget, count);
+    const DogType **types = DOG_NEW_ARRAY(checker->program->bodies, const DogType *, count);
     for (uint32_t i = 0; i < count; i++) {
         targets[i] = check_target(checker, ast->assign.targets.items[i]);
         types[i] = targets[i].type;

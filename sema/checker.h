@@ -51,6 +51,7 @@ typedef struct DogPendingKey {
 
 typedef struct DogChecker {
     DogArena *arena;
+    DogArena *scratch; // for syntax trees, scopes and symbols, which the checked program outlives
     DogDiagnostics *diagnostics;
     const DogSemaOptions *options;
     DogCheckedProgram *program;

@@ -54,7 +54,7 @@ void dog_function_define(DogChecker *checker, DogRoutine *routine, DogFunctionKi
 
 DogLocal *dog_function_add_local(DogChecker *checker, DogBody *body, DogSymbol *symbol) {
     DogLocals *locals = &body->routine->function->locals;
-    DogBinding *binding = DOG_NEW(checker->arena, DogBinding);
+    DogBinding *binding = DOG_NEW(checker->program->bodies, DogBinding);
     binding->symbol = symbol;
     binding->body = body;
     binding->local = (DogLocal){
@@ -87,7 +87,7 @@ DogLocal *dog_function_declare(DogChecker *checker, DogAstName name, const DogTy
 }
 
 void dog_function_enter(DogChecker *checker, DogRoutine *routine) {
-    DogBody *body = DOG_NEW(checker->arena, DogBody);
+    DogBody *body = DOG_NEW(checker->scratch, DogBody);
     body->parent = checker->body;
     body->routine = routine;
     body->owner = body->parent == NULL ? routine->owner : body->parent->owner;

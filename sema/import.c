@@ -41,7 +41,7 @@ static DogSourceFile *add_file(Loader *loader, const char *name, const char *pat
 static void start_file(Loader *loader, DogSourceFile *file) {
     DogChecker *checker = loader->checker;
     file->ast =
-        dog_parser_parse(checker->arena, &checker->names, file->source, checker->diagnostics);
+        dog_parser_parse(checker->scratch, &checker->names, file->source, checker->diagnostics);
     file->progress = DOG_IN_PROGRESS;
     DOG_PUSH(checker->arena, &loader->stack, file);
 }

@@ -9,12 +9,13 @@ static void measure(DogExpression *node) {
 }
 
 DogExpressions dog_node_operands(DogChecker *checker, uint32_t capacity) {
-    return (DogExpressions){DOG_NEW_ARRAY(checker->arena, DogExpression *, capacity), 0, capacity};
+    return (DogExpressions){DOG_NEW_ARRAY(checker->program->bodies, DogExpression *, capacity), 0,
+                            capacity};
 }
 
 DogExpression *dog_node_leaf(DogChecker *checker, DogExpressionKind kind, const DogType *type,
                              uint32_t offset) {
-    DogExpression *node = DOG_NEW(checker->arena, DogExpression);
+    DogExpression *node = DOG_NEW(checker->program->bodies, DogExpression);
     node->kind = kind;
     node->type = type;
     node->offset = offset;
@@ -59,7 +60,7 @@ DogExpression *dog_node_operation(DogChecker *checker, DogOp op, const DogType *
 DogExpression *dog_node_constant(DogChecker *checker, const DogConstant *constant,
                                  uint32_t offset) {
     DogExpression *node = dog_node_leaf(checker, DOG_EXPRESSION_CONSTANT, constant->type, offset);
-    node->constant = dog_arena_copy(checker->arena, constant, 1, sizeof *constant);
+    node->constant = dog_arena_copy(checker->program->bodies, constant, 1, sizeof *constant);
     return node;
 }
 
@@ -145,22 +146,22 @@ void dog_node_flatten(DogChecker *checker, DogExpression *node) {
 
 DogStatement *dog_node_statement(DogChecker *checker, DogBlock *block, DogStatementKind kind,
                                  uint32_t offset) {
-    DogStatement *statement = DOG_NEW(checker->arena, DogStatement);
+    DogStatement *statement = DOG_NEW(checker->program->bodies, DogStatement);
     statement->kind = kind;
     statement->offset = offset;
-    DOG_PUSH(checker->arena, block, statement);
+    DOG_PUSH(checker->program->bodies, block, statement);
     return statement;
 }
 
 void dog_node_declare(DogChecker *checker, DogBlock *block, DogLocal *local, DogExpression *value) {
     DogStatement *statement =
         dog_node_statement(checker, block, DOG_STATEMENT_DECLARE, local->offset);
-    DOG_PUSH(checker->arena, &statement->declare.locals, local);
-    DOG_PUSH(checker->arena, &statement->declare.values.items, value);
+    DOG_PUSH(checker->program->bodies, &statement->declare.locals, local);
+    DOG_PUSH(checker->program->bodies, &statement->declare.values.items, value);
 }
 
 void dog_node_return(DogChecker *checker, DogBlock *block, DogExpression *value) {
     DogStatement *statement =
         dog_node_statement(checker, block, DOG_STATEMENT_RETURN, value->offset);
-    DOG_PUSH(checker->arena, &statement->values.items, value);
+    DOG_PUSH(checker->program->bodies, &statement->values.items, value);
 }

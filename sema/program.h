@@ -358,6 +358,7 @@ typedef struct DogCheckedFile {
 
 typedef struct DogCheckedProgram {
     DogTypeTable *types;
+    DogArena *bodies; // holds the statements, expressions and locals, so that they can go early
     DOG_LIST(DogCheckedFile) files; // each after those it imports, so the entry file is last
     DOG_LIST(DogCheckedFunction *) functions;
     DOG_LIST(const DogImport *) externs; // every `extern fn`, called or not

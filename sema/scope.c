@@ -9,7 +9,7 @@
 #include "support/suggest.h"
 
 void dog_scope_open(DogChecker *checker, const DogAstScope *ast) {
-    DogScope *scope = DOG_NEW(checker->arena, DogScope);
+    DogScope *scope = DOG_NEW(checker->scratch, DogScope);
     *scope = (DogScope){
         .parent = checker->scope,
         .ast = ast,

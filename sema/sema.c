@@ -44,6 +44,7 @@ const DogCheckedProgram *dog_sema_check(DogArena *arena, DogDiagnostics *diagnos
     uint32_t earlier_errors = diagnostics->error_count;
     DogChecker *checker = DOG_NEW(arena, DogChecker);
     checker->arena = arena;
+    checker->scratch = dog_arena_child(arena);
     checker->diagnostics = diagnostics;
     checker->options = options;
     checker->names.arena = arena;
@@ -52,6 +53,7 @@ const DogCheckedProgram *dog_sema_check(DogArena *arena, DogDiagnostics *diagnos
     dog_type_table_init(checker->types, arena, sizeof(DogType));
     checker->program = DOG_NEW(arena, DogCheckedProgram);
     checker->program->types = checker->types;
+    checker->program->bodies = dog_arena_child(arena);
 
     dog_universe_declare(checker);
     dog_check_files(checker, entry);
@@ -59,5 +61,6 @@ const DogCheckedProgram *dog_sema_check(DogArena *arena, DogDiagnostics *diagnos
     if (diagnostics->error_count != earlier_errors) return NULL;
     dog_sema_finish_defaults(checker);
     dog_sema_finish_closures(checker);
+    dog_arena_free(checker->scratch);
     return checker->program;
 }

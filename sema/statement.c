@@ -58,7 +58,7 @@ bool dog_check_branch(DogChecker *checker, const DogAstBranch *ast, DogBranch *b
 
 static bool check_if(DogChecker *checker, const DogAstStatement *ast, DogStatement *statement) {
     uint32_t count = ast->choice.branches.count;
-    DogBranch *branches = DOG_NEW_ARRAY(checker->arena, DogBranch, count);
+    DogBranch *branches = DOG_NEW_ARRAY(checker->program->bodies, DogBranch, count);
     statement->choice.branches.items = branches;
     statement->choice.branches.count = count;
     bool completes = false;
@@ -73,7 +73,7 @@ static bool check_if(DogChecker *checker, const DogAstStatement *ast, DogStateme
 static bool check_catch(DogChecker *checker, const DogAstCatch *ast, DogCatch *clause) {
     clause->offset = ast->keyword.start;
     for (uint32_t i = 0; i < ast->kinds.count; i++) {
-        DOG_PUSH(checker->arena, &clause->kinds,
+        DOG_PUSH(checker->program->bodies, &clause->kinds,
                  dog_check_error_kind(checker, &ast->kinds.items[i]));
     }
     dog_scope_open(checker, NULL);
@@ -88,7 +88,7 @@ static bool check_try(DogChecker *checker, const DogAstStatement *ast, DogStatem
     DogBody *body = checker->body;
     body->try_depth++;
     bool completes = dog_check_scope(checker, ast->attempt.body, &statement->attempt.body);
-    DogCatch *clauses = DOG_NEW_ARRAY(checker->arena, DogCatch, catches->count);
+    DogCatch *clauses = DOG_NEW_ARRAY(checker->program->bodies, DogCatch, catches->count);
     statement->attempt.catches.items = clauses;
     statement->attempt.catches.count = catches->count;
     for (uint32_t i = 0; i < catches->count; i++) {

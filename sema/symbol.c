@@ -4,7 +4,7 @@
 #include "support/suggest.h"
 
 DogSymbol *dog_symbol_new(DogChecker *checker, DogSymbolKind kind, DogAstName name) {
-    DogSymbol *symbol = DOG_NEW(checker->arena, DogSymbol);
+    DogSymbol *symbol = DOG_NEW(checker->scratch, DogSymbol);
     symbol->kind = kind;
     symbol->name = name.name;
     symbol->span = name.span;

@@ -72,7 +72,7 @@ void dog_check_variables(DogChecker *checker, const DogAstStatement *ast, DogBlo
     const DogAstBinder *binders = ast->variables.binders.items;
     uint32_t count = ast->variables.binders.count;
     bool is_let = ast->kind == DOG_AST_LET;
-    const DogType **types = DOG_NEW_ARRAY(checker->arena, const DogType *, count);
+    const DogType **types = DOG_NEW_ARRAY(checker->program->bodies, const DogType *, count);
     for (uint32_t i = 0; i < count; i++) types[i] = declared_type(checker, &binders[i]);
 
     DogStatement *statement =
@@ -82,11 +82,11 @@ void dog_check_variables(DogChecker *checker, const DogAstStatement *ast, DogBlo
         *values = dog_check_values(checker, &ast->variables.values, types, count, "variable");
     }
     for (uint32_t i = values->items.count; i < count; i++) {
-        DOG_PUSH(checker->arena, &values->items,
+        DOG_PUSH(checker->program->bodies, &values->items,
                  dog_check_missing_value(checker, &binders[i], types[i], is_let));
     }
 
-    DogLocal **locals = DOG_NEW_ARRAY(checker->arena, DogLocal *, count);
+    DogLocal **locals = DOG_NEW_ARRAY(checker->program->bodies, DogLocal *, count);
     statement->declare.locals = (DogLocals){locals, count, count};
     for (uint32_t i = 0; i < count; i++) {
         if (binders[i].name.name == NULL) continue;
