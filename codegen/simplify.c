@@ -100,18 +100,28 @@ static void visit_copy(DogTerms *terms, DogIrBlock *block, DogIrInstruction *mov
                       terms->uses[from.index].reads == 1 && terms->uses[from.index].writes == 1 &&
                       dog_pass_is_local(function_of(terms), from.index) &&
                       dog_pass_is_local(function_of(terms), to.index) && from.type == to.type;
-    if (takes_over && value->key.op != DOG_TERM_CONSTANT) value->holder.type = NULL;
+    if (takes_over) dog_terms_release(value);
     dog_terms_assign(terms, to, value);
 }
 
-// Whether a load's one reader is the next instruction, and can take the field as its right operand.
-static bool will_be_folded(const DogTerms *terms, const DogIrInstruction *load) {
+// A field costs nothing as the right operand of the next instruction. Taking its value from a
+// temporary with one reader would only keep that one from being folded away in the same manner.
+static bool is_better_reloaded(const DogTerms *terms, const DogIrInstruction *load,
+                               DogIrOperand holder) {
     const DogIrInstruction *reader = load->next;
-    if (load->operands[1].place != DOG_IR_FIELD || reader == NULL) return false;
+    if (load->op != DOG_OP_MOVE || load->operands[1].place != DOG_IR_FIELD) return false;
+    if (reader == NULL || terms->uses[holder.index].reads > 1) return false;
     DogForms forms = dog_operations[reader->op].forms;
     return (forms == DOG_FORMS_ARITHMETIC || forms == DOG_FORMS_COMPARISON) &&
            terms->uses[load->operands[0].index].reads == 1 &&
            dog_ir_same_operand(reader->operands[2], load->operands[0]);
+}
+
+static bool should_reuse(DogTerms *terms, const DogIrInstruction *instruction, DogTerm *value) {
+    if (!dog_terms_is_held(terms, value, instruction->operands[0].type)) return false;
+    return value->key.op == DOG_TERM_CONSTANT ||
+           !(dog_pass_is_test(instruction) ||
+             is_better_reloaded(terms, instruction, value->holder));
 }
 
 static DogTerm *value_of_load(DogTerms *terms, DogIrOperand place, DogAliases read) {
@@ -136,22 +146,14 @@ static void visit_expression(DogTerms *terms, DogIrBlock *block, DogIrInstructio
                              DogAliases read) {
     DogTerm *value = value_of_expression(terms, instruction, read);
     DogIrOperand result = instruction->operands[0];
-    bool is_folded = instruction->op == DOG_OP_MOVE && will_be_folded(terms, instruction);
-    bool is_free = dog_pass_is_test(instruction) || (is_folded && value->is_folded);
-    if ((is_free && value->key.op != DOG_TERM_CONSTANT) ||
-        !dog_terms_is_held(terms, value, result.type)) {
-        if (value->key.op != DOG_TERM_CONSTANT) value->holder.type = NULL;
-        value->is_folded = is_folded;
-        dog_terms_assign(terms, result, value);
-        return;
-    }
-    value->is_folded = false;
-    become_move(instruction, value->holder);
-    if (dog_terms_has(terms, result, value)) {
-        dog_ir_remove(block, instruction);
+    if (should_reuse(terms, instruction, value)) {
+        become_move(instruction, value->holder);
+        if (dog_terms_has(terms, result, value)) dog_ir_remove(block, instruction);
     } else {
-        dog_terms_assign(terms, result, value);
+        // Its readers must not be led to the holder that has just been passed over.
+        dog_terms_release(value);
     }
+    dog_terms_assign(terms, result, value);
 }
 
 // ---- Stores and new values ----

@@ -1,7 +1,7 @@
 // codegen/terms.h: what is known about variables and memory at one point of a function.
 //
-// A DogTerm stands for something that the running function computes, and two things with the same
-// DogTerm are equal. An expression's value is found by its operation, its inputs' values and the
+// A DogTerm stands for a value that the running function computes, and two values with the same
+// term are equal. An expression's value is found by its operation, its inputs' values and the
 // version of the memory that it reads. Everything that holds only in a part of the function is a
 // DogFact, and can be taken back.
 #ifndef DOG_CODEGEN_TERMS_H
@@ -31,7 +31,6 @@ struct DogTerm {
     DogIrOperand holder; // where it was last known to be: see dog_terms_is_held
     DogTerm **captures;  // of a closure
     DogTerm *chain;
-    bool is_folded; // a load that costs nothing while it has its one reader
 };
 
 typedef struct DogTermChange {
@@ -70,6 +69,11 @@ bool dog_terms_is_held(DogTerms *terms, DogTerm *value, const DogType *type);
 
 // Whether the operand is a whole variable that is known to have this value already.
 bool dog_terms_has(DogTerms *terms, DogIrOperand operand, const DogTerm *value);
+
+// Lets the next variable that is given the value become its holder.
+static inline void dog_terms_release(DogTerm *value) {
+    if (value->key.op != DOG_TERM_CONSTANT) value->holder.type = NULL;
+}
 
 void dog_terms_equate(DogTerms *terms, DogTerm *value, DogTerm *equal);
 
