@@ -29,8 +29,18 @@ static void load_located(DogExpander *e, uint32_t slot) {
 
 static void locate_element(DogExpander *e, const DogType *element) {
     DogRequest request = on_element(e, DOG_FAMILY_locate);
+    bool has_slots = request.left.where == DOG_IN_FRAME && request.right.where == DOG_IN_FRAME;
+    // The fields of one struct are often used one after another.
+    if (has_slots && e->in_word == DOG_LOCATED && e->located_array == request.left.offset &&
+        e->located_index == request.right.offset) {
+        return;
+    }
     request.step.d = (int32_t)element->value.slot_count;
     dog_expander_emit(e, request);
+    if (!has_slots) return;
+    e->in_word = DOG_LOCATED;
+    e->located_array = request.left.offset;
+    e->located_index = request.right.offset;
 }
 
 static void get_element(DogExpander *e, const DogType *element) {

@@ -167,6 +167,29 @@ static void expand_string_equality(DogExpander *e, bool wants_equal) {
     dog_expander_test_word(e, equal, !wants_equal);
 }
 
+static DogRequest on_wide_operands(DogExpander *e, DogFamily family) {
+    DogRequest request = {.family = family};
+    request.left = dog_expander_settle(e, dog_spot_of(e, 1));
+    request.right = dog_expander_settle(e, dog_spot_of(e, 2));
+    return request;
+}
+
+static void expand_wide_arithmetic(DogExpander *e, DogFamily family) {
+    DogRequest request = on_wide_operands(e, family);
+    DogSpot result = dog_spot_of(e, 0);
+    DogSpot slots = result.where == DOG_IN_FRAME ? result : dog_spot_spare(e, result.type);
+    request.step.a = slots.offset;
+    dog_expander_emit(e, request);
+    dog_expander_forget(e);
+    if (result.where != DOG_IN_FRAME) dog_expander_move(e, result, slots);
+}
+
+static void expand_wide_comparison(DogExpander *e, Relation relation) {
+    DogSpot order = dog_spot_spare(e, &dog_type_int);
+    dog_expander_compute(e, on_wide_operands(e, DOG_FAMILY_order_int128), order);
+    expand_test(e, relation, order, dog_spot_int(0));
+}
+
 static bool compares_as_word(const DogLayout *layout) {
     return layout->slot_count == 1 &&
            (layout->slots[0] == DOG_SLOT_BITS || layout->slots[0] == DOG_SLOT_OBJECT);
@@ -210,6 +233,12 @@ bool dog_expand_numbers(DogExpander *e) {
         break;
     case DOG_OP_EQ_DOUBLE ... DOG_OP_LE_DOUBLE:
         expand_comparison(e, (Relation)(op - DOG_OP_EQ_DOUBLE));
+        break;
+    case DOG_OP_ADD_INT128 ... DOG_OP_MUL_INT128:
+        expand_wide_arithmetic(e, DOG_FAMILY_add_int128 + (op - DOG_OP_ADD_INT128));
+        break;
+    case DOG_OP_EQ_INT128 ... DOG_OP_LE_INT128:
+        expand_wide_comparison(e, (Relation)(op - DOG_OP_EQ_INT128));
         break;
     case DOG_OP_EQ_STRING:
     case DOG_OP_NE_STRING: expand_string_equality(e, op == DOG_OP_EQ_STRING); break;

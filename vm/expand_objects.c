@@ -124,6 +124,40 @@ static bool is_own_concrete_type(const DogType *type) {
            type->kind != DOG_TYPE_INTERFACE && type->kind != DOG_TYPE_COROUTINE;
 }
 
+static bool expand_to_any(DogExpander *e, const DogType *type) {
+    DogSpot any = dog_spot_of(e, 0);
+    if (is_own_concrete_type(type)) {
+        expand_tagged(e, (DogSlot){.type = type});
+        return true;
+    }
+    if (!dog_type_is_reference(type) || any.where != DOG_IN_FRAME) return false;
+    dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_tag_object,
+                                      .left = dog_spot_of(e, 1),
+                                      .step.a = any.offset});
+    dog_expander_overwrite(e, any.offset, dog_spot_width(&any));
+    return true;
+}
+
+// Only a number may be cast from another type than its own.
+static bool expand_cast(DogExpander *e, const DogType *wanted) {
+    DogSpot result = dog_spot_of(e, 0);
+    DogRequest request = {
+        .family = DOG_FAMILY_cast_object, .left = dog_spot_of(e, 1), .step.k.type = wanted};
+    if (!is_own_concrete_type(wanted) || request.left.where != DOG_IN_FRAME) return false;
+    if (dog_type_is_reference(wanted)) {
+        dog_expander_compute(e, request, result);
+        return true;
+    }
+    if (result.where != DOG_IN_FRAME) return false;
+    request.family = DOG_FAMILY_cast_same;
+    request.result = DOG_MODE_j;
+    request.step.c = result.offset;
+    uint32_t done = dog_expander_emit(e, request);
+    dog_expand_by_call(e);
+    dog_expander_land(e, done);
+    return true;
+}
+
 bool dog_expand_objects(DogExpander *e) {
     const DogType *type = e->instruction->type;
     if (type != NULL) type = dog_program_type(e->program, type);
@@ -140,10 +174,8 @@ bool dog_expand_objects(DogExpander *e) {
             expand_tagged(e, (DogSlot){.integer = 1});
         }
         break;
-    case DOG_OP_TO_ANY:
-        if (!is_own_concrete_type(type)) return false;
-        expand_tagged(e, (DogSlot){.type = type});
-        break;
+    case DOG_OP_TO_ANY: return expand_to_any(e, type);
+    case DOG_OP_CAST: return expand_cast(e, type->element);
     default: return false;
     }
     return true;

@@ -147,7 +147,8 @@ uint32_t dog_expander_emit(DogExpander *e, DogRequest request) {
 }
 
 void dog_expander_overwrite(DogExpander *e, int32_t offset, uint32_t slots) {
-    int32_t *mirrors[] = {&e->in_word, &e->in_real, &e->in_previous};
+    int32_t *mirrors[] = {&e->in_word, &e->in_real, &e->in_previous, &e->located_array,
+                          &e->located_index};
     for (size_t i = 0; i < DOG_COUNT(mirrors); i++) {
         if (*mirrors[i] >= offset && *mirrors[i] < offset + dog_slot_bytes(slots)) *mirrors[i] = 0;
     }

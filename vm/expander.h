@@ -46,6 +46,8 @@ typedef struct DogDraft {
     bool jumps_to_draft;
 } DogDraft;
 
+enum { DOG_LOCATED = -1 }; // `word` holds the address of an array's element
+
 typedef struct DogExpander {
     DogVm *vm;
     DogArena *scratch;
@@ -66,6 +68,7 @@ typedef struct DogExpander {
     bool skips_next;       // its steps also do the work of the instruction after it
 
     int32_t in_word, in_real, in_previous; // the offsets of the slots mirrored there, or 0
+    int32_t located_array, located_index;  // if `in_word` is DOG_LOCATED: their slots
     const DogVariable *kept[DOG_KEEPERS];
     uint32_t kept_count, kept_until; // the instruction after their loop
     int32_t size, need;

@@ -155,10 +155,13 @@ OPERATION(watch) {
 
 OPERATION(new_array) {
     const DogOperationCall *call = call_of(self);
-    size_t width = call->type->element->value.slot_count;
-    size_t count = call->input_slots / width;
+    uint32_t count = call->input_slots / call->type->element->value.slot_count;
     if (!give_object(out, dog_array_new(vm, call->type, count))) return false;
-    for (size_t i = 0; i < count; i++) dog_array_place(out->array, i, in + i * width);
+    if (dog_array_packs(call->type->element)) {
+        for (uint32_t i = 0; i < count; i++) out->array->bytes[i] = (uint8_t)in[i].integer;
+    } else {
+        dog_slots_copy(out->array->slots, in, call->input_slots);
+    }
     out->array->length = count;
     return true;
 }

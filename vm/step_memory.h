@@ -159,6 +159,31 @@ DOG_WORK(unwrap) {
     return dog_give(m, modes, reference);
 }
 
+// Makes an `any` at `a` of a reference, whose object knows its type.
+DOG_WORK(tag_object) {
+    DogSlot reference = dog_left(m, modes);
+    dog_slot_a(m)[0].type = dog_object_type(reference.object);
+    dog_slot_a(m)[1] = reference;
+    return NULL;
+}
+
+// In these two the left operand is an `any`, and `k` a type. The first gives its reference or nil.
+DOG_WORK(cast_object) {
+    const DogSlot *any = dog_slot_at(m->frame, m->step->b);
+    return dog_give(m, modes, any[0].type == m->step->k.type ? any[1] : (DogSlot){0});
+}
+
+// If it holds that very type, this makes an optional at `c` and jumps over the general way.
+DOG_WORK(cast_same) {
+    const DogSlot *any = dog_slot_at(m->frame, m->step->b);
+    if (any[0].type != m->step->k.type) return NULL;
+    DogSlot value = any[1];
+    DogSlot *optional = dog_slot_at(m->frame, m->step->c);
+    optional[0].integer = 1;
+    optional[1] = value;
+    return dog_machine_jump(m, modes.result, m->step->a);
+}
+
 // The checks fail as the DogCheck in `c`, or for check_field in `a`, says.
 DOG_WORK(check_set) {
     if (DOG_LIKELY(dog_left(m, modes).bits != 0)) return NULL;

@@ -100,6 +100,33 @@ DOG_WORK_ORDER(le_double, le_double, DOG_REALS)
 DOG_WORK_ORDER(gt_double, lt_double, DOG_REALS_SWAPPED)
 DOG_WORK_ORDER(ge_double, le_double, DOG_REALS_SWAPPED)
 
+// An int128 is too wide for an accumulator, so these work on slots alone.
+#define DOG_WIDES                                                                                  \
+    dog_slots_int128(dog_slot_at(m->frame, m->step->b)),                                           \
+        dog_slots_int128(dog_slot_at(m->frame, m->step->c))
+
+#define DOG_WORK_INT128(family)                                                                    \
+    DOG_WORK(family) {                                                                             \
+        DogInt128 result = 0;                                                                      \
+        DogFault fault = dog_##family(DOG_WIDES, &result);                                         \
+        if (fault == DOG_FAULT_NONE)                                                               \
+            dog_slots_set_int128(dog_slot_at(m->frame, m->step->a), result);                       \
+        return dog_give_checked(m, modes, fault, 0);                                               \
+    }
+
+DOG_WORK_INT128(add_int128)
+DOG_WORK_INT128(sub_int128)
+DOG_WORK_INT128(mul_int128)
+
+// Gives a number that is to 0 as the left operand is to the right.
+DOG_WORK(order_int128) {
+    bool is_less = false;
+    bool is_at_most = false;
+    dog_lt_int128(DOG_WIDES, &is_less);
+    dog_le_int128(DOG_WIDES, &is_at_most);
+    return dog_give_int(m, modes, 1 - is_less - is_at_most);
+}
+
 #define DOG_WORK_KEEPER(number)                                                                    \
     DOG_WORK(keep_double_##number) {                                                               \
         m->kept[number] = dog_left_real(m, modes);                                                 \
