@@ -33,6 +33,14 @@ DogBuilder dog_build_function(DogIrProgram *program, DogSource *source, DogFunct
     return builder;
 }
 
+void dog_build_open_scope(DogBuilder *builder, uint32_t variable) {
+    DogIrFunction *function = builder->function;
+    // A shared variable lasts to the function's end as it is.
+    if (function->variables.items[variable].is_shared) return;
+    DOG_PUSH(builder->program->arena, &function->scopes, (DogIrScope){variable, builder->scope});
+    builder->scope = function->variables.items[variable].scope = function->scopes.count;
+}
+
 DogIrInstruction *dog_build(DogBuilder *builder, const DogRecipe *recipe, uint32_t result_count,
                             DogInputs inputs) {
     if (builder->current == NULL) dog_build_begin(builder, dog_build_new_block(builder));
@@ -42,6 +50,7 @@ DogIrInstruction *dog_build(DogBuilder *builder, const DogRecipe *recipe, uint32
     instruction->type = recipe->type;
     instruction->part = recipe->part;
     instruction->index = recipe->index;
+    instruction->scope = builder->scope;
     for (uint32_t i = 0; i < inputs.count; i++) {
         instruction->operands[result_count + i] = inputs.items[i];
         if (inputs.items[i].place == DOG_IR_LABEL) inputs.items[i].block->is_targeted = true;

@@ -18,6 +18,7 @@ typedef struct DogBuilder {
     DogIrBlock *handler;
     uint32_t unit;
     bool is_cold, is_out_of_line;
+    uint32_t scope; // what each instruction gets
 
     DogSource *source;
     uint32_t line; // the last that was looked up
@@ -44,6 +45,9 @@ typedef struct DogInputs {
 // Makes a function with its parameters and outputs, and begins its first block.
 DogBuilder dog_build_function(DogIrProgram *program, DogSource *source, DogFunction header,
                               uint32_t offset);
+
+// Puts a variable that has just been given its first value in scope, until `scope` is set back.
+void dog_build_open_scope(DogBuilder *builder, uint32_t variable);
 
 // ---- Instructions ----
 

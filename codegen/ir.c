@@ -75,6 +75,7 @@ DogIrInstruction *dog_ir_new_move(DogIrProgram *program, DogIrOperand to, DogIrO
                                   const DogIrInstruction *origin) {
     DogIrInstruction *move = dog_ir_new_instruction(program, DOG_OP_MOVE, 1, 2, origin->line);
     move->inlined = origin->inlined;
+    move->scope = origin->scope;
     move->type = to.type;
     move->operands[0] = to;
     move->operands[1] = from;

@@ -51,6 +51,7 @@ typedef struct DogIrInstruction {
     uint32_t index;
     uint32_t line;
     uint32_t inlined; // one of the function's inlined calls, or DOG_NONE
+    uint32_t scope;   // the newest of the variables in scope here: see DogIrScope
     DogIrOperand operands[];
 } DogIrInstruction;
 
@@ -82,7 +83,15 @@ typedef struct DogIrVariable {
     uint32_t inlined;
     bool is_shared;
     bool is_assigned; // the source may change it after its declaration
+    uint32_t scope;   // the one that it opens, or 0
 } DogIrVariable;
+
+// A named variable's scope. Scopes are numbered from 1 as they open, and 0 is none. Only code that
+// has not been optimised is true to them.
+typedef struct DogIrScope {
+    uint32_t variable;
+    uint32_t outer;
+} DogIrScope;
 
 // The first variables are the parameters, and the outputs follow them. Parameters are never
 // written. Blocks stand in source order, which is the order of emission but for the cold ones.
@@ -94,6 +103,7 @@ typedef struct DogIrFunction {
     DOG_LIST(DogIrVariable) variables;
     DOG_LIST(DogUnitKind) units; // main flow first
     DOG_LIST(DogInlinedCall) inlined;
+    DOG_LIST(DogIrScope) scopes;
 } DogIrFunction;
 
 typedef struct DogIrImport {

@@ -5,12 +5,17 @@
 // function that would be quadratic, so there a whole region with one way in (codegen/flow.h) is
 // taken as live at once. The variable surely holds a value all through it, which is all that a
 // module's ranges promise.
+//
+// Without the optimiser, a named variable lives through all of its scope, for a debugger to show.
 #include "codegen/liveness.h"
 
 #include "codegen/flow.h"
 
 // A function is large if its blocks times its variables are more than this.
 enum { MOST_STEPS_TO_WALK = 1 << 17 };
+
+// Scopes are kept only within these, so that they make no function slow to compile or too large.
+enum { MOST_STEPS_FOR_SCOPES = 1 << 21, MOST_SLOTS_FOR_SCOPES = DOG_SLOT_LIMIT / 8 };
 
 // A read, at an even moment, or a write, at an odd one.
 typedef struct Mention {
@@ -34,6 +39,7 @@ typedef struct Analysis {
     const DogCodeLayout *layout;
     DogArena *scratch;
     DogFlow flow;
+    bool keeps_scopes;
     DogLiveness result;
     uint32_t *first_mention; // of each variable, and the end
     Mention *mentions;
@@ -82,11 +88,43 @@ static void mention_operands(Analysis *analysis, const DogIrInstruction *instruc
     }
 }
 
+// A variable in scope counts as read before it is replaced, and where its scope or the block ends.
+static void mention_scopes(Analysis *analysis, const DogIrInstruction *instruction, Mention read) {
+    const DogIrFunction *function = analysis->function;
+    for (uint32_t i = 0; i < instruction->result_count; i++) {
+        DogIrOperand result = instruction->operands[i];
+        if (result.place != DOG_IR_VARIABLE) continue;
+        uint32_t own = function->variables.items[result.index].scope;
+        if (own != 0 && own <= instruction->scope) mention(analysis, result.index, read);
+    }
+    const DogIrScope *scopes = function->scopes.items;
+    uint32_t next = instruction->next == NULL ? 0 : instruction->next->scope;
+    for (uint32_t here = instruction->scope; here != next;) {
+        if (here < next) {
+            next = scopes[next - 1].outer;
+        } else {
+            mention(analysis, scopes[here - 1].variable, read);
+            here = scopes[here - 1].outer;
+        }
+    }
+}
+
+static bool can_keep_scopes(const DogIrFunction *function, const DogCodeLayout *layout) {
+    uint64_t slots = 0;
+    for (uint32_t i = 0; i < function->scopes.count; i++) {
+        uint32_t variable = function->scopes.items[i].variable;
+        slots += function->variables.items[variable].type->value.slot_count;
+    }
+    return slots <= MOST_SLOTS_FOR_SCOPES &&
+           (uint64_t)layout->block_count * function->scopes.count <= MOST_STEPS_FOR_SCOPES;
+}
+
 static void mention_all(Analysis *analysis) {
     for (uint32_t number = 0; number < analysis->layout->block_count; number++) {
         const DogLayoutBlock *laid = &analysis->layout->blocks[number];
         Mention read = {2 * laid->start, number};
         for (const DogIrInstruction *at = laid->block->first; at != NULL; at = at->next) {
+            if (analysis->keeps_scopes) mention_scopes(analysis, at, read);
             mention_operands(analysis, at, read);
             read.moment += 2;
         }
@@ -289,6 +327,7 @@ DogLiveness dog_liveness(const DogIrProgram *program, const DogIrFunction *funct
         .layout = layout,
         .scratch = scratch,
         .flow = dog_flow(program, function, layout, scratch),
+        .keeps_scopes = !program->is_optimised && can_keep_scopes(function, layout),
         .result.lives = DOG_NEW_ARRAY(scratch, DogLife, function->variables.count),
         .visits = DOG_NEW_ARRAY(scratch, Visit, layout->block_count),
         .pending = DOG_NEW_ARRAY(scratch, uint32_t, layout->block_count),

@@ -29,7 +29,9 @@ static void bind_parameters_and_outputs(DogLowerer *lowerer) {
     for (uint32_t i = 0; i < function->parameters.count; i++, next++) {
         lowerer->variables[function->parameters.items[i]->index] = next;
         variables[next].is_shared = has_units;
+        dog_build_open_scope(&lowerer->build, next);
     }
+    lowerer->parameter_scope = lowerer->build.scope;
     for (uint32_t i = 0; i < function->outputs.count; i++, next++) {
         lowerer->variables[function->outputs.items[i]->index] = next;
         variables[next].is_shared = has_units && function->outputs.items[i]->is_shared;

@@ -28,6 +28,7 @@ typedef struct DogLowerer {
     uint32_t *variables; // by DogLocal index, once declared
     DogIrBlock **labels; // by DogCheckedLabel index
     bool may_be_interrupted;
+    uint32_t parameter_scope; // the only one that is sure to be open in out-of-line code
 
     DogIrOperand previous;       // for DOG_EXPRESSION_PREVIOUS
     const DogIrOperand *results; // for DOG_EXPRESSION_RESULT

@@ -123,6 +123,7 @@ DogIrOperand dog_lower_declare(DogLowerer *lowerer, const DogLocal *local, DogIr
         .is_assigned = local->is_assigned && local->cell == NULL,
     };
     lowerer->variables[local->index] = variable.index;
+    dog_build_open_scope(build, variable.index);
     return variable;
 }
 

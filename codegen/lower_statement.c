@@ -96,6 +96,7 @@ static void lower_if(DogLowerer *lowerer, const DogStatement *statement) {
     DogBuilder *build = &lowerer->build;
     DogIrBlock *end = dog_build_new_block(build);
     DogIrBlock *rest = NULL;
+    uint32_t scope = build->scope;
     for (uint32_t i = 0; i < statement->choice.branches.count; i++) {
         const DogBranch *branch = &statement->choice.branches.items[i];
         DogIrBlock *body = dog_build_new_block(build);
@@ -108,6 +109,7 @@ static void lower_if(DogLowerer *lowerer, const DogStatement *statement) {
             body = dog_build_new_block(build);
         }
         dog_lower_arm(lowerer, body, &branch->body, end);
+        build->scope = scope;
     }
     dog_lower_arm(lowerer, rest, &statement->choice.otherwise, end);
     dog_build_join(build, end);
@@ -169,11 +171,17 @@ static void lower_piece(DogLowerer *lowerer, const DogStatement *statement) {
     }
     build->unit = statement->piece.unit;
     build->is_out_of_line = true;
+    build->scope = lowerer->parameter_scope;
     dog_lower_block(lowerer, &statement->piece.body);
     dog_build_dead_end(build);
     build->unit = 0;
     build->is_out_of_line = false;
     dog_build_join(build, after);
+}
+
+static bool declares(const DogStatement *statement) {
+    return statement->kind == DOG_STATEMENT_DECLARE || statement->kind == DOG_STATEMENT_INJECT ||
+           statement->kind == DOG_STATEMENT_DECLARE_OR;
 }
 
 void dog_lower_block(DogLowerer *lowerer, const DogBlock *block) {
@@ -206,7 +214,11 @@ void dog_lower_block(DogLowerer *lowerer, const DogBlock *block) {
         [DOG_STATEMENT_INTERRUPT_RET] = lower_leaving,
         [DOG_STATEMENT_OUT_OF_LINE] = lower_piece,
     };
+    uint32_t outside = lowerer->build.scope;
     for (uint32_t i = 0; i < block->count; i++) {
+        uint32_t before = lowerer->build.scope;
         by_kind[block->items[i]->kind](lowerer, block->items[i]);
+        if (!declares(block->items[i])) lowerer->build.scope = before;
     }
+    lowerer->build.scope = outside;
 }

@@ -106,13 +106,13 @@ static void a_loop_takes_one_branch_a_pass_and_its_throw_is_out_of_the_way(void 
                    "lt.int.rkr R3, 0, R1\n"
                    "jump_unless.bool.r R3, L2\n"
                    "L1: get.array.rrr R3, R0, R2\n"
-                   "ne.int.rrk R3, R3, 0\n"
-                   "jump_unless.bool.r R3, L3\n"
+                   "ne.int.rrk R4, R3, 0\n"
+                   "jump_unless.bool.r R4, L3\n"
                    "check.array.rr R0, R1\n"
                    "loop_before.int.rrk R2, R1, 1, L1\n"
                    "L2: return\n"
-                   "L3: new_error.AssertFailed.rk R3, \"assertion failed\"\n"
-                   "throw.r R3\n");
+                   "L3: new_error.AssertFailed.rk R4, \"assertion failed\"\n"
+                   "throw.r R4\n");
 }
 
 static void a_dense_match_is_a_switch(void **state) {
