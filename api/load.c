@@ -45,7 +45,6 @@ DogStatus dog_read_module(DogVm *vm, const void *bytes, size_t length, DogModule
     DogStatus status = dog_module_read(dog_host(vm)->config.allocator, text, module, &reason);
     if (status != DOG_OK) return dog_host_fail_with(vm, status, &reason);
     dog_buffer_free(&reason);
-    atomic_init(&(*module)->holders, 1);
     return DOG_OK;
 }
 

@@ -188,7 +188,7 @@ typedef struct DogFile {
 } DogFile;
 
 struct DogModule {
-    atomic_uint holders; // counted by api/: the host, and each load
+    atomic_uint holders; // whoever read it, and each load that api/ has made
     DogArena arena;      // holds everything below, when the reader made the module
     DogTypeTable type_table;
     uint32_t file_count, type_count, constant_count, import_count, function_count;

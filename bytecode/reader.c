@@ -145,7 +145,7 @@ DogStatus dog_module_read(DogAllocator allocator, DogText bytes, DogModule **mod
     *module = NULL;
     DogModule *made = dog_allocator_take(&allocator, sizeof *made);
     if (made == NULL) return DOG_OUT_OF_MEMORY;
-    *made = (DogModule){0};
+    *made = (DogModule){.holders = 1};
     dog_arena_init(&made->arena, allocator);
     dog_type_table_init(&made->type_table, &made->arena, sizeof(DogType));
     DogInspection inspection = dog_inspection_new(made, bytes.length, reason);

@@ -167,7 +167,8 @@ class Writer:
             lambda: head("for $ in <array> ") + self.block(depth, name, is_loop=True),
             lambda: head("for $ in spawn counted(<int>) ") + self.block(depth, name, is_loop=True),
             lambda: head("var $ = 0; while $ < 3 && <bool> { $ += 1; ") + self.block(depth, name, is_loop=True) + "}",
-            lambda: head("var $ = 0; while true { $ += 1; if $ > 2 { break; } ") + self.block(depth, is_loop=True) + "}",
+            lambda: head("var $ = 0; while true { $ += 1; if $ > 2 { break; } ")
+            + self.block(depth, is_loop=True) + "}",
             lambda: head("match <int> { 0, 2 => ") + self.block(depth) + " 1 => " + self.block(depth) + " _ => {} }",
             lambda: "try " + self.block(depth) + " catch e { print(e, e.trace); " + self.block(depth) + "}",
             lambda: "try " + self.block(depth) + " finally " + self.block(depth, is_sealed=True),

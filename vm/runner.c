@@ -8,7 +8,10 @@
 
 bool dog_callback_open(DogVm *vm, DogCallback *callback, DogRoutine *routine,
                        const DogClosure *closure) {
-    if (DOG_UNLIKELY(vm->nesting >= DOG_NESTING_LIMIT)) return dog_throw_nesting(vm);
+    if (DOG_UNLIKELY(vm->nesting >= DOG_NESTING_LIMIT)) {
+        dog_throw_nesting(vm);
+        return false;
+    }
     const DogCode *code = dog_routine_code(vm, routine);
     DogFrame *top = vm->run->frame;
     DogFrame *frame = code == NULL ? NULL : dog_frame_push(vm, top, code, NULL);

@@ -3,8 +3,6 @@
 
 #include "tests/unit/api_fixture.h"
 
-enum { HOST_THREAD_STACK = 512 * 1024 };
-
 static const char source[] =
     "import json;"
     "props Score { total: int; on total(old) { total = total % 1000003; } }"
@@ -41,13 +39,9 @@ static void two_threads_compile_run_and_share_a_module(void **state) {
     DogModule *module = NULL;
     assert_ok(host, dog_compile(host->vm, "a.dog", source, strlen(source), NULL, &module));
     Worker alone = {.shared = module}, workers[2] = {alone, alone};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, HOST_THREAD_STACK);
     for (Worker *worker = workers; worker < workers + 2; worker++) {
-        assert_int_equal(pthread_create(&worker->thread, &attributes, work, worker), 0);
+        assert_int_equal(pthread_create(&worker->thread, NULL, work, worker), 0);
     }
-    pthread_attr_destroy(&attributes);
     work(&alone);
     assert_true(alone.from_source > 0);
     for (Worker *worker = workers; worker < workers + 2; worker++) {
