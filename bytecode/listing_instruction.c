@@ -17,12 +17,6 @@ typedef struct Describer {
     bool has_names;        // some operand has a name in the source
 } Describer;
 
-// Lets a buffer live in an arena, so that abandoned work leaks nothing.
-static void *resize_in_arena(void *arena, void *block, size_t old_size, size_t new_size) {
-    void *larger = dog_arena_take(arena, new_size, 1);
-    return old_size == 0 ? larger : memcpy(larger, block, old_size);
-}
-
 static void add(Describer *self, const char *text) { dog_buffer_add_string(&self->text, text); }
 
 static const char *take_piece(Describer *self) {
@@ -282,7 +276,7 @@ DogListedInstruction *dog_listing_describe(const DogModule *module, const DogFun
         .module = module,
         .arena = arena,
         .listed = DOG_NEW_ARRAY(arena, DogListedInstruction, function->instruction_count),
-        .text = dog_buffer_new((DogAllocator){resize_in_arena, arena}),
+        .text = dog_buffer_new(dog_arena_allocator(arena)),
     };
     name_labels(&self, function);
     DogOccupancy *slots = &self.slots;

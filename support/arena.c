@@ -139,3 +139,10 @@ char *dog_arena_format(DogArena *arena, const char *pattern, ...) {
     va_end(arguments);
     return string;
 }
+
+static void *resize_in_arena(void *arena, void *block, size_t old_size, size_t new_size) {
+    void *larger = dog_arena_take(arena, new_size, 1);
+    return old_size == 0 ? larger : memcpy(larger, block, old_size);
+}
+
+DogAllocator dog_arena_allocator(DogArena *arena) { return (DogAllocator){resize_in_arena, arena}; }

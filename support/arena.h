@@ -48,6 +48,9 @@ void *dog_arena_take(DogArena *arena, size_t count, size_t item_size);
 
 void *dog_arena_copy(DogArena *arena, const void *items, size_t count, size_t item_size);
 
+// Lets a buffer live in the arena, so that abandoned work leaks nothing. Blocks may only grow.
+DogAllocator dog_arena_allocator(DogArena *arena);
+
 // These return strings that end in a NUL.
 char *dog_arena_string(DogArena *arena, DogText text);
 char *dog_arena_format(DogArena *arena, const char *pattern, ...) DOG_PRINTF(2, 3);

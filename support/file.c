@@ -18,7 +18,7 @@ enum {
     PERMISSION_BITS = 0777,
 };
 
-static int read_to_end(int descriptor, size_t limit, DogBuffer *out) {
+int dog_file_read_descriptor(int descriptor, size_t limit, DogBuffer *out) {
     size_t start = out->length;
     struct stat status;
     if (fstat(descriptor, &status) != 0) return errno;
@@ -40,7 +40,7 @@ static int read_to_end(int descriptor, size_t limit, DogBuffer *out) {
 int dog_file_read(const char *path, size_t limit, DogBuffer *out) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return errno;
-    int error = read_to_end(descriptor, limit, out);
+    int error = dog_file_read_descriptor(descriptor, limit, out);
     close(descriptor);
     return error;
 }

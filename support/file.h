@@ -10,6 +10,9 @@
 // buffer fails. Pipes and devices are read to their end.
 int dog_file_read(const char *path, size_t limit, DogBuffer *out);
 
+// The same for a file that is open already, such as standard input. It stays open.
+int dog_file_read_descriptor(int descriptor, size_t limit, DogBuffer *out);
+
 // Makes `text` the file's content, by writing beside it and then renaming, so that a failure leaves
 // the old content. The file keeps its mode, and a symbolic link stays one. What cannot be renamed
 // over, such as a pipe or /dev/stdout, is simply written to.
