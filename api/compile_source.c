@@ -136,6 +136,17 @@ static void report_all(const DogCompileOptions *options, const DogDiagnostics *d
     }
 }
 
+static DogStatus write_warnings(DogVm *vm, const DogCompileOptions *options,
+                                const DogDiagnostics *diagnostics) {
+    DogBuffer text = dog_host_buffer(vm);
+    dog_render_warnings(&text, diagnostics, options->colour);
+    DogStatus status = text.failed ? DOG_OUT_OF_MEMORY : DOG_OK;
+    if (status == DOG_OK)
+        options->warnings.write(options->warnings.context, text.bytes, text.length);
+    dog_buffer_free(&text);
+    return status;
+}
+
 // Writes the standard modules that the VM does not allow, and then NULL.
 static void list_forbidden(const DogVm *vm, const char **names) {
     for (const char *const *name = dog_builtin_modules; *name != NULL; name++) {
@@ -196,6 +207,8 @@ DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
                  .inside = options->inside,
                  .needs_main = options->needs_main,
                  .tests = tests,
+                 .warnings =
+                     options->warnings.write == NULL ? DOG_WARN_NOWHERE : DOG_WARN_EVERYWHERE,
                  .forbidden_modules = forbidden},
         .skips_optimiser = options->unoptimised,
         .strips = options->strip,
@@ -204,6 +217,9 @@ DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
     DogBuffer bytes = dog_host_buffer(vm);
     status = dog_compile_text(path, text, &settings, &diagnostics, module == NULL ? NULL : &bytes);
     if (status != DOG_OUT_OF_MEMORY) report_all(options, &diagnostics);
+    if (status == DOG_OK && diagnostics.warning_count > 0) {
+        status = write_warnings(vm, options, &diagnostics);
+    }
 
     if (status != DOG_OK) {
         DogBuffer reason = dog_host_buffer(vm);

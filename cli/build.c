@@ -62,6 +62,7 @@ static int build(const DogOptions *options) {
     DogScript script;
     int status = dog_script_open(&script, options->operands[0], options, DOG_SCRIPT_LIBRARY);
     if (status == DOG_EXIT_OK) status = save(&script, output ? output : dog_buffer_string(&name));
+    fputs(dog_buffer_string(&script.warnings), stderr);
     dog_script_close(&script);
     dog_buffer_free(&name);
     return status;

@@ -49,6 +49,11 @@ static DogVm *new_vm(const DogOptions *options) {
     return vm;
 }
 
+static bool keep_warnings(void *buffer, const char *bytes, size_t length) {
+    dog_buffer_add(buffer, (DogText){bytes, length});
+    return true;
+}
+
 static int compile(DogScript *script, DogText text, const DogOptions *options, DogScriptUse use) {
     const char *slash = strrchr(script->path, '/');
     char *folder = strndup(script->path, slash == NULL ? 0 : (size_t)(slash + 1 - script->path));
@@ -61,6 +66,8 @@ static int compile(DogScript *script, DogText text, const DogOptions *options, D
         .needs_main = use == DOG_SCRIPT_PROGRAM,
         .colour = dog_terminal_has_colour(),
     };
+    if (use != DOG_SCRIPT_PROGRAM)
+        settings.warnings = (DogOutput){keep_warnings, &script->warnings};
     bool only_checks = use == DOG_SCRIPT_CHECK;
     DogStatus status = dog_compile_source(script->vm, script->path, text, &settings,
                                           only_checks ? DOG_TESTS_CHECK : DOG_TESTS_SKIP,
@@ -78,7 +85,8 @@ static bool is_module(const char *path, DogText content) {
 
 int dog_script_open(DogScript *script, const char *path, const DogOptions *options,
                     DogScriptUse use) {
-    *script = (DogScript){.path = path, .vm = new_vm(options)};
+    *script = (DogScript){
+        .path = path, .vm = new_vm(options), .warnings = dog_buffer_new(dog_allocator_default())};
     if (script->vm == NULL) return fail_memory();
     DogBuffer file = dog_buffer_new(dog_allocator_default());
     int error = dog_file_read(path, LARGEST_FILE, &file);
@@ -100,4 +108,5 @@ int dog_script_open(DogScript *script, const char *path, const DogOptions *optio
 void dog_script_close(DogScript *script) {
     dog_free_vm(script->vm);
     dog_release_module(script->module);
+    dog_buffer_free(&script->warnings);
 }

@@ -11,6 +11,7 @@ typedef struct DogScript {
     DogVm *vm;
     DogModule *module; // NULL for a source that was only checked
     bool is_source;
+    DogBuffer warnings; // as text, for a command that shows them; none are sought for a program
 } DogScript;
 
 typedef enum DogScriptUse {

@@ -171,6 +171,9 @@ typedef struct DogCompileOptions {
 
     void (*report)(void *context, const DogProblem *problem); // hears of each problem
     void *context;                                            // for `resolve` and `report`
+    // If set, Dog also looks for likely slips, such as an unused variable. `report` hears of them
+    // too, and if the source compiles they are written here as text.
+    DogOutput warnings;
 
     bool unoptimised; // as -O0
     bool strip;       // leave the source text out of the module

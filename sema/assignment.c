@@ -69,7 +69,8 @@ static void report_unassignable(DogChecker *checker, const DogExpression *root, 
 static bool check_root(DogChecker *checker, DogExpression *root, bool is_part, DogSpan span) {
     switch (root->kind) {
     case DOG_EXPRESSION_LOCAL: {
-        const DogSymbol *symbol = dog_binding_of(root->local)->symbol;
+        DogSymbol *symbol = dog_binding_of(root->local)->symbol;
+        symbol->store_count += !is_part;
         symbol->variable->local.is_assigned = true;
         return check_variable(checker, symbol, is_part, span);
     }

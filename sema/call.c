@@ -7,6 +7,7 @@
 #include "sema/convert.h"
 #include "sema/expression.h"
 #include "sema/function.h"
+#include "sema/index.h"
 #include "sema/jump.h"
 #include "sema/node.h"
 #include "sema/types.h"
@@ -181,6 +182,8 @@ static void check_mark(DogChecker *checker, const DogSignature *called, DogSpan 
 
 DogExpression *dog_check_call(DogChecker *checker, const DogPath *callee, const DogAstSuffix *call,
                               bool is_spawned) {
+    const DogType *value_type = callee->symbol == NULL ? callee->value->type : NULL;
+    dog_index_call(checker, (DogCallee){call->span.start, callee->symbol, value_type});
     DogExpression *node = classify(checker, callee, call);
     bool is_script_call =
         node->kind >= DOG_EXPRESSION_CALL && node->kind <= DOG_EXPRESSION_CALL_INTERFACE;

@@ -9,6 +9,7 @@
 #include "sema/handler.h"
 #include "sema/record.h"
 #include "sema/types.h"
+#include "sema/warning.h"
 
 typedef struct Declared {
     DOG_LIST(DogRecordInfo *) records;
@@ -206,4 +207,5 @@ void dog_check_declarations(DogChecker *checker) {
     check_bodies(checker);
     if (checker->options->tests != DOG_TESTS_SKIP && !checker->file->is_linked)
         check_tests(checker);
+    dog_warn_about_file(checker);
 }

@@ -2,6 +2,7 @@
 #include "sema/handler.h"
 
 #include "sema/function.h"
+#include "sema/index.h"
 #include "sema/types.h"
 
 enum { PLAIN_PARAMETERS = 2, TABLE_PARAMETERS = 3 };
@@ -22,6 +23,7 @@ static DogField *find_property(DogChecker *checker, const DogPropertySet *set,
                                const DogAstDeclaration *ast) {
     const DogName *name = ast->name.name;
     if (name == NULL) return NULL;
+    dog_index_search(checker, ast->name.span, DOG_LOOKUP_PROPERTY, &set->names->symbols);
     DogSymbol *symbol = dog_namespace_find(set->names, name);
     if (symbol == NULL ||
         (symbol->kind != DOG_SYMBOL_FIELD && symbol->kind != DOG_SYMBOL_VARIABLE)) {

@@ -4,10 +4,12 @@
 // end. So jumps are recorded as they are met, and judged when the body has been checked.
 #include "sema/jump.h"
 
+#include "sema/index.h"
 #include "sema/node.h"
 #include "sema/scope.h"
 #include "sema/statement.h"
 #include "sema/unit.h"
+#include "sema/warning.h"
 
 static const char *kind_text(DogUnitKind kind) {
     if (kind == DOG_UNIT_MAIN) return "main flow";
@@ -320,6 +322,7 @@ static bool check_entering(DogChecker *checker, const DogJump *jump, const DogSy
 static void resolve(DogChecker *checker, DogJump *jump) {
     const DogNamespace *labels = &checker->body->labels;
     const DogName *name = jump->target.name;
+    dog_index_search(checker, jump->target.span, DOG_LOOKUP_LABEL, &labels->symbols);
     DogSymbol *symbol = dog_namespace_find(labels, name);
     if (symbol == NULL) {
         if (dog_ast_name_was_skipped(checker->file->ast, name)) return;
@@ -341,4 +344,5 @@ void dog_check_jumps(DogChecker *checker) {
     DogBody *body = checker->body;
     for (uint32_t i = 0; i < body->jumps.count; i++) resolve(checker, &body->jumps.items[i]);
     if (body->pieces.count > 0) dog_check_units(checker);
+    dog_warn_about_pieces(checker);
 }

@@ -4,6 +4,7 @@
 #include "sema/convert.h"
 #include "sema/expression.h"
 #include "sema/function.h"
+#include "sema/index.h"
 #include "sema/jump.h"
 #include "sema/node.h"
 #include "sema/scope.h"
@@ -138,6 +139,7 @@ static DogLoop *find_loop(DogChecker *checker, const DogAstStatement *ast, const
         }
         return checker->body->loop;
     }
+    dog_index_search(checker, name.span, DOG_LOOKUP_LABEL, &checker->body->labels.symbols);
     DogSymbol *symbol = find_label(checker, name);
     if (symbol != NULL && symbol->label->loop != NULL) {
         dog_symbol_use(checker, symbol, name.span);

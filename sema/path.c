@@ -9,6 +9,7 @@
 #include "sema/expression.h"
 #include "sema/function.h"
 #include "sema/global.h"
+#include "sema/index.h"
 #include "sema/node.h"
 #include "sema/record.h"
 #include "sema/scope.h"
@@ -173,6 +174,10 @@ static void enter_member(DogChecker *checker, DogPath *path, DogExpression *obje
         return;
     }
     const DogNamespace *members = members_of(checker, object->type);
+    if (members != NULL &&
+        dog_index_search(checker, name.span, DOG_LOOKUP_MEMBER, &members->symbols)) {
+        checker->options->index->receiver = object->type;
+    }
     DogSymbol *member = members == NULL ? NULL : dog_namespace_find(members, name.name);
     if (member == NULL) {
         report_no_member(checker, object->type, path->span, name);
@@ -204,6 +209,7 @@ static DogExpression *enum_values(DogChecker *checker, const DogSymbol *symbol,
 }
 
 static DogSymbol *find_enumerator(DogChecker *checker, const DogSymbol *symbol, DogAstName name) {
+    dog_index_search(checker, name.span, DOG_LOOKUP_ENUMERATOR, &symbol->members->symbols);
     DogSymbol *member = dog_namespace_find(symbol->members, name.name);
     if (member != NULL) {
         dog_symbol_use(checker, member, name.span);
@@ -314,6 +320,8 @@ static void start_path(DogChecker *checker, DogPath *path, const DogAstExpressio
                        bool is_called, const DogType *hint) {
     *path = (DogPath){.span = ast->span};
     if (ast->kind == DOG_AST_SELF) {
+        DogSymbol *self = dog_scope_find_local(checker, checker->self_name);
+        if (self != NULL) dog_symbol_use(checker, self, ast->span);
         path->value = read_self(checker, ast->span);
     } else if (ast->kind == DOG_AST_NAME) {
         DogSymbol *symbol =

@@ -6,6 +6,8 @@
 
 #include "sema/function.h"
 #include "sema/global.h"
+#include "sema/index.h"
+#include "sema/warning.h"
 #include "support/suggest.h"
 
 void dog_scope_open(DogChecker *checker, const DogAstScope *ast) {
@@ -26,6 +28,7 @@ void dog_scope_close(DogChecker *checker) {
     while (checker->visible.count > scope->first_visible) {
         const DogSymbol *symbol = checker->visible.items[--checker->visible.count];
         checker->innermost.items[symbol->name->index] = symbol->shadowed;
+        dog_warn_if_unused(checker, symbol);
     }
     scope->closed_at = ++checker->clock;
     checker->body->newest_variable = scope->outer_variable;
@@ -204,6 +207,7 @@ static DogSymbol *find_outside_function(DogChecker *checker, const DogName *name
 
 DogSymbol *dog_scope_find(DogChecker *checker, DogAstName name, bool is_called,
                           const DogType *hint) {
+    dog_index_search_scopes(checker, name.span, DOG_LOOKUP_VALUE);
     DogSymbol *symbol = dog_scope_find_local(checker, name.name);
     if (symbol == NULL) symbol = find_outside_function(checker, name.name, is_called);
     if (symbol == NULL) {
@@ -215,6 +219,7 @@ DogSymbol *dog_scope_find(DogChecker *checker, DogAstName name, bool is_called,
 }
 
 static DogSymbol *find_in_module(DogChecker *checker, DogAstName name, const char *what) {
+    dog_index_search_scopes(checker, name.span, DOG_LOOKUP_TYPE);
     DogSymbol *symbol = dog_namespace_find_in_file(checker->file, name.name);
     if (symbol == NULL) symbol = dog_namespace_find(&checker->builtins, name.name);
     if (symbol != NULL && symbol->kind != DOG_SYMBOL_BUILTIN) {

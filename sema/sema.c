@@ -5,6 +5,7 @@
 #include "sema/construct.h"
 #include "sema/function.h"
 #include "sema/import.h"
+#include "sema/index.h"
 #include "sema/universe.h"
 
 static bool is_valid_main(const DogSymbol *symbol) {
@@ -57,6 +58,7 @@ const DogCheckedProgram *dog_sema_check(DogArena *arena, DogDiagnostics *diagnos
 
     dog_universe_declare(checker);
     dog_check_files(checker, entry);
+    if (options->index != NULL) options->index->entry = checker->file;
     check_main(checker);
     if (diagnostics->error_count != earlier_errors) return NULL;
     dog_sema_finish_defaults(checker);

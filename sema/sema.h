@@ -28,6 +28,14 @@ typedef enum DogTestMode {
     DOG_TESTS_KEEP,  // the entry file's become functions of kind DOG_FUNCTION_TEST
 } DogTestMode;
 
+typedef enum DogWarningMode {
+    DOG_WARN_NOWHERE,
+    DOG_WARN_IN_ENTRY,
+    DOG_WARN_EVERYWHERE,
+} DogWarningMode;
+
+typedef struct DogIndex DogIndex;
+
 typedef struct DogSemaOptions {
     DogImportResolver resolve; // NULL if only standard modules can be imported
     DogLinkFinder find_link;   // NULL if nothing is linked
@@ -36,6 +44,8 @@ typedef struct DogSemaOptions {
     const char *inside;
     bool needs_main;
     DogTestMode tests;
+    DogWarningMode warnings;
+    DogIndex *index; // to be filled for an editor, or NULL; see sema/index.h
     // The standard modules that may not be imported, as names that end with a NULL; or just NULL.
     const char *const *forbidden_modules;
 } DogSemaOptions;

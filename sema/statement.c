@@ -12,6 +12,7 @@
 #include "sema/scope.h"
 #include "sema/types.h"
 #include "sema/variable.h"
+#include "sema/warning.h"
 
 DogSpan dog_sema_first_word(const DogChecker *checker, const DogAstStatement *ast) {
     size_t length =
@@ -25,12 +26,18 @@ static bool is_out_of_line(const DogAstStatement *ast) {
 }
 
 bool dog_check_statements(DogChecker *checker, const DogAstStatements *asts, DogBlock *block) {
-    bool completes = true;
+    const DogAstStatement *barrier = NULL; // the latest statement, if it cannot complete
+    bool has_warned = false;
     for (uint32_t i = 0; i < asts->count; i++) {
-        bool this_completes = dog_check_statement(checker, asts->items[i], block);
-        if (!is_out_of_line(asts->items[i])) completes = this_completes;
+        const DogAstStatement *ast = asts->items[i];
+        bool completes = dog_check_statement(checker, ast, block);
+        if (is_out_of_line(ast)) continue;
+        if (barrier != NULL && !has_warned) {
+            has_warned = dog_warn_if_unreachable(checker, ast, barrier);
+        }
+        barrier = completes ? NULL : ast;
     }
-    return completes;
+    return barrier == NULL;
 }
 
 bool dog_check_scope(DogChecker *checker, const DogAstScope *ast, DogBlock *block) {

@@ -1,6 +1,7 @@
 // sema/symbol.c: symbols and namespaces.
 #include "sema/symbol.h"
 
+#include "sema/index.h"
 #include "support/suggest.h"
 
 DogSymbol *dog_symbol_new(DogChecker *checker, DogSymbolKind kind, DogAstName name) {
@@ -10,12 +11,13 @@ DogSymbol *dog_symbol_new(DogChecker *checker, DogSymbolKind kind, DogAstName na
     symbol->span = name.span;
     symbol->file = checker->file;
     symbol->type = &dog_type_invalid;
+    dog_index_mention(checker, symbol, name.span, true);
     return symbol;
 }
 
 void dog_symbol_use(DogChecker *checker, DogSymbol *symbol, DogSpan span) {
-    (void)span;
-    if (!checker->is_muted) symbol->is_used = true;
+    if (!checker->is_muted) symbol->use_count++;
+    dog_index_mention(checker, symbol, span, false);
 }
 
 const char *dog_symbol_describe(const DogSymbol *symbol) {
@@ -91,6 +93,7 @@ const char *dog_namespace_suggest(DogChecker *checker, const DogNamespace *names
 }
 
 DogSymbol *dog_namespace_import(DogChecker *checker, const DogSymbol *module, DogAstName name) {
+    dog_index_search(checker, name.span, DOG_LOOKUP_MEMBER, &module->members->symbols);
     DogSymbol *symbol = dog_namespace_find(module->members, name.name);
     if (symbol == NULL) {
         if (module->module != NULL && dog_ast_name_was_skipped(module->module->ast, name.name)) {

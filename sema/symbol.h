@@ -41,9 +41,10 @@ struct DogSymbol {
     DogSpan span;        // of the name in its declaration
     const DogType *type; // of its value, or the type that it names
     bool is_pub;
-    bool is_used;
     bool is_unshared; // a local that its function's out-of-line code cannot see
     uint32_t index;
+    uint32_t use_count;
+    uint32_t store_count; // the uses that assign to the whole of a local
 
     DogRoutine *routine;
     DogGlobal *global; // of a module's constant or variable

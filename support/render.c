@@ -148,11 +148,24 @@ void dog_render_diagnostic(DogBuffer *out, const DogDiagnostic *diagnostic, bool
     }
 }
 
-void dog_render_diagnostics(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour) {
+static void render_all(DogBuffer *out, const DogDiagnostics *diagnostics, DogSeverity severity,
+                       bool colour) {
     for (uint32_t i = 0; i < diagnostics->list.count; i++) {
-        dog_render_diagnostic(out, diagnostics->list.items[i], colour);
+        const DogDiagnostic *diagnostic = diagnostics->list.items[i];
+        if (diagnostic->severity == severity) dog_render_diagnostic(out, diagnostic, colour);
     }
-    if (diagnostics->error_count > DOG_MAX_DIAGNOSTICS) {
-        dog_buffer_format(out, "too many errors; only %d are shown\n", DOG_MAX_DIAGNOSTICS);
+    bool are_errors = severity == DOG_SEVERITY_ERROR;
+    if ((are_errors ? diagnostics->error_count : diagnostics->warning_count) >
+        DOG_MAX_DIAGNOSTICS) {
+        dog_buffer_format(out, "too many %s; only %d are shown\n",
+                          are_errors ? "errors" : "warnings", DOG_MAX_DIAGNOSTICS);
     }
+}
+
+void dog_render_diagnostics(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour) {
+    render_all(out, diagnostics, DOG_SEVERITY_ERROR, colour);
+}
+
+void dog_render_warnings(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour) {
+    render_all(out, diagnostics, DOG_SEVERITY_WARNING, colour);
 }

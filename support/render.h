@@ -15,7 +15,10 @@
 // Writes one diagnostic with its notes. `colour` adds ANSI escape sequences.
 void dog_render_diagnostic(DogBuffer *out, const DogDiagnostic *diagnostic, bool colour);
 
-// Writes them all, and a last line if errors were dropped.
+// Writes all the errors, and a last line if some were dropped.
 void dog_render_diagnostics(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour);
+
+// The same for the warnings, which are kept apart so that none can stand before an error.
+void dog_render_warnings(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour);
 
 #endif
