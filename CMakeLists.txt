@@ -12,6 +12,7 @@ option(DOG_INSTALL "Add the rules that install and package Dog" ${PROJECT_IS_TOP
 option(DOG_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(DOG_FUSION "Build the VM's fused handlers, which take most of the compile time" ON)
 option(DOG_PLAIN_LOOP "Run the VM's handlers from a loop that can count them" OFF)
+option(DOG_FUZZ "Build the libFuzzer targets; needs Clang, and DOG_SANITIZE with address" OFF)
 set(DOG_SANITIZE "" CACHE STRING "Sanitisers to build with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL)

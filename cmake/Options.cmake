@@ -20,6 +20,11 @@ if(DOG_SANITIZE)
     add_link_options(-fsanitize=${DOG_SANITIZE})
 endif()
 
+# Counters alone guide the fuzzers, and cost so little that the other tests can share the build.
+if(DOG_FUZZ)
+    add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
+
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
     ${PROJECT_BINARY_DIR}/generated)
 

@@ -38,6 +38,7 @@ set_tests_properties(comma_locale PROPERTIES FIXTURES_SETUP comma_locale)
 set_tests_properties(api_locale_test PROPERTIES
     FIXTURES_REQUIRED comma_locale ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 
+add_subdirectory(fuzz)
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/embed embed)
 
 if(DOG_BUILD_COMMAND)

@@ -33,6 +33,11 @@ dog_add_script_test(builtin_benchmarks examples
     ../scripts/bench-builtins --check --dog $<TARGET_FILE:dog>)
 dog_add_script_test(docs docs docs_test.py)
 
+dog_add_script_test(random_programs fuzz fuzz/compare --count 200)
+if(DOG_FUZZ)
+    dog_add_script_test(fuzzers fuzz fuzz/run --quick --seconds 5)
+endif()
+
 file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*_test.py)
 foreach(script IN LISTS command_tests)
     cmake_path(GET script STEM name)

@@ -56,7 +56,8 @@ void dog_expander_enter_loop(DogExpander *e) {
     uint32_t head = e->slots.at;
     uint32_t end = e->jumpers[head].end;
     if (head == e->kept_until) e->kept_count = 0;
-    if (end <= head || !is_keeping_loop(e, head, end - 1)) return;
+    bool has_hooks = e->map->writes != NULL; // which lose the keepers
+    if (end <= head || has_hooks || !is_keeping_loop(e, head, end - 1)) return;
     e->kept_until = end;
     for (uint32_t i = head; i < end && e->kept_count < DOG_KEEPERS; i++) {
         const DogInstruction *instruction = &e->function->instructions[i];

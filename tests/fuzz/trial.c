@@ -1,0 +1,72 @@
+// tests/fuzz/trial.c: the stages of a trial, and the comparison of two.
+#include "tests/fuzz/trial.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MEMORY_CAP = 16 << 20 };
+
+static bool append(void *buffer, const char *bytes, size_t length) {
+    dog_buffer_add(buffer, (DogText){bytes, length});
+    return true;
+}
+
+DogOutput output_to(DogBuffer *buffer) { return (DogOutput){append, buffer}; }
+
+void report_finding(const char *fault, const char *detail) {
+    fprintf(stderr, "finding: %s\n%s\n", fault, detail);
+    abort();
+}
+
+void trial_open(Trial *trial, uint64_t steps, DogStress stress) {
+    *trial = (Trial){.record = dog_buffer_new(dog_allocator_default())};
+    trial->vm = dog_new_vm(&(DogConfig){
+        .output = output_to(&trial->record), .max_steps = steps, .max_memory = MEMORY_CAP});
+    if (trial->vm == NULL) report_finding("a VM could not be made", "");
+    dog_heap_set_stress(trial->vm, stress);
+}
+
+void trial_close(Trial *trial) {
+    dog_release_module(trial->module);
+    dog_free_vm(trial->vm);
+    dog_buffer_free(&trial->record);
+}
+
+void trial_compile(Trial *trial, DogText source, bool is_optimised) {
+    DogCompileOptions options = {.unoptimised = !is_optimised};
+    trial->status =
+        dog_compile(trial->vm, "trial.dog", source.bytes, source.length, &options, &trial->module);
+    if (trial->status == DOG_REFUSED) {
+        report_finding("the verifier refuses what the compiler wrote", dog_message(trial->vm));
+    }
+}
+
+void trial_read(Trial *trial, DogText bytes) {
+    trial->status = dog_read_module(trial->vm, bytes.bytes, bytes.length, &trial->module);
+}
+
+void trial_run(Trial *trial) {
+    DogProgram *program = NULL;
+    int64_t result = 0;
+    if (trial->status == DOG_OK) trial->status = dog_load(trial->vm, trial->module, &program);
+    if (trial->status == DOG_OK) trial->status = dog_run_main(trial->vm, program, &result);
+    if (trial->status == DOG_OK) {
+        dog_buffer_format(&trial->record, "\nresult %" PRId64 "\n", result);
+    } else if (!trial_met_limit(trial)) {
+        DogFailure failure = dog_failure(trial->vm);
+        dog_buffer_format(&trial->record, "\n%s: %s\n", failure.kind, failure.message);
+    }
+    dog_collect(trial->vm); // walks whatever the run left behind, however it ended
+}
+
+bool trial_met_limit(const Trial *trial) {
+    return trial->status == DOG_OUT_OF_STEPS || trial->status == DOG_OUT_OF_MEMORY;
+}
+
+bool trials_agree(const Trial *a, const Trial *b) {
+    DogText first = dog_buffer_text(&a->record);
+    DogText second = dog_buffer_text(&b->record);
+    if (trial_met_limit(a) && first.length < second.length) second.length = first.length;
+    if (trial_met_limit(b) && second.length < first.length) first.length = second.length;
+    return dog_text_equal(first, second);
+}
