@@ -118,6 +118,8 @@ static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
         values = (DogValue *)dog_handle_scratch(vm, count * sizeof(DogValue) / sizeof(DogSlot));
         if (values == NULL) return false;
     }
+    dog_ring_note_inputs(&vm->ring, self->signature, inputs);
+    dog_ring_note_call(&vm->ring, DOG_RING_EXTERN, dog_vm_site(vm), self, NULL, 0);
     DogHostScope scope;
     dog_handles_open_scope(vm, &scope, self);
     bool succeeded = call_with(vm, self, values, inputs, outputs);
@@ -146,6 +148,8 @@ static bool call_plain(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
         dog_plain_value(function->shape.input_kinds[i], inputs[i], &values[i]);
     }
     dog_plain_value(function->shape.output_kind, (DogSlot){0}, &result);
+    dog_ring_note_call(&vm->ring, DOG_RING_EXTERN, vm->run->frame->step, self, inputs,
+                       function->shape.input_count);
 
     DogHostScope scope;
     dog_handles_open_scope(vm, &scope, self);

@@ -167,7 +167,10 @@ bool dog_host_pass_on(DogVm *vm, DogStatus status) {
     if (status != host->failure.status) {
         return dog_vm_throw(vm, DOG_ERROR_FAILURE, "the host failed with status %d", (int)status);
     }
-    if (host->error != NULL) return dog_vm_throw_error(vm, host->error);
+    if (host->error != NULL) {
+        host->error->is_passing = host->error->sites != NULL; // a script threw it first
+        return dog_vm_throw_error(vm, host->error);
+    }
     return dog_vm_throw(vm, DOG_ERROR_FAILURE, "%s", host->failure.message);
 }
 

@@ -57,7 +57,7 @@ DogVm *dog_new_vm(const DogConfig *config) {
     DogConfig full = with_defaults(config == NULL ? (DogConfig){0} : *config);
     DogHost *host = dog_allocator_take(&full.allocator, sizeof *host);
     if (host == NULL) return NULL;
-    memset(host, 0, sizeof *host);
+    memset((char *)host + sizeof host->vm, 0, sizeof *host - sizeof host->vm);
     DogVm *vm = &host->vm;
     bool is_made = dog_vm_init(vm, full.allocator);
     // Stamps count up from a scattered start, so those of two VMs do not meet.

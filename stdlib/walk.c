@@ -32,20 +32,6 @@ typedef struct Walk {
 
 typedef enum Progress { PROGRESS_MEMBER, PROGRESS_END, PROGRESS_FAILED } Progress;
 
-DogDatum dog_datum_of(const DogType *type, const DogSlot *slots) {
-    switch (type->kind) {
-    case DOG_TYPE_ANY:
-        return (DogDatum){slots[0].type, slots[0].type == NULL ? slots : dog_any_value(slots)};
-    case DOG_TYPE_OPTIONAL:
-        if (slots[0].bits == 0) return (DogDatum){NULL, slots};
-        if (type->element->kind == DOG_TYPE_INTERFACE) break;
-        return (DogDatum){type->element, dog_type_is_reference(type->element) ? slots : slots + 1};
-    case DOG_TYPE_INTERFACE: break;
-    default: return (DogDatum){type, slots};
-    }
-    return (DogDatum){dog_object_type(slots[0].object), slots};
-}
-
 static uint16_t *bucket_of(Walk *walk, const DogObject *object) {
     return &walk->buckets[dog_hash_word(0, (uintptr_t)object) % BUCKETS];
 }

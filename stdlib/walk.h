@@ -9,15 +9,6 @@
 
 enum { DOG_DATA_DEPTH_LIMIT = 1000 };
 
-// A value under its concrete type, which is never an optional, an interface or `any`.
-typedef struct DogDatum {
-    const DogType *type; // NULL for nil
-    const DogSlot *slots;
-} DogDatum;
-
-// Looks through a static type to what the slots hold.
-DogDatum dog_datum_of(const DogType *type, const DogSlot *slots);
-
 // Whether it is an array, a table or a record.
 static inline bool dog_datum_has_members(DogDatum datum) {
     if (datum.type == NULL) return false;

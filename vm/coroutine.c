@@ -48,7 +48,9 @@ static void end(DogVm *vm, DogCoroutine *coroutine) {
 
 DogFrame *dog_coroutine_end_running(DogVm *vm) {
     DogCoroutine *coroutine = dog_run_coroutine(vm->run);
-    DogFrame *resumer = dog_switch_out(vm, coroutine, NULL);
+    dog_ring_note_pair(&vm->ring, DOG_RING_FINISH, NULL, coroutine,
+                       first_frame(coroutine)->code->steps);
+    DogFrame *resumer = dog_switch_out_quietly(vm, coroutine, NULL);
     end(vm, coroutine);
     return resumer;
 }
@@ -63,9 +65,11 @@ bool dog_coroutine_admit(DogVm *vm, DogCoroutine *coroutine) {
 }
 
 // Makes an admitted coroutine the running one, such that the loop returns to C when it stops.
-static DogFrame *switch_in_from_c(DogVm *vm, DogCoroutine *coroutine, DogFrame *base) {
+static DogFrame *switch_in_from_c(DogVm *vm, DogCoroutine *coroutine, DogFrame *base,
+                                  DogRingKind why) {
+    dog_switch_note(vm, why, vm->run->frame->step, coroutine);
     dog_frame_set_base(base, vm->run->frame);
-    return dog_switch_in(vm, base, coroutine);
+    return dog_switch_in_quietly(vm, base, coroutine);
 }
 
 bool dog_coroutine_resume(DogVm *vm, DogCoroutine *coroutine, bool *yielded) {
@@ -77,7 +81,7 @@ bool dog_coroutine_resume(DogVm *vm, DogCoroutine *coroutine, bool *yielded) {
     if (!dog_coroutine_admit(vm, coroutine)) return false;
     coroutine->has_value = false;
     DogFrame base;
-    bool finished = dog_handlers_run(vm, switch_in_from_c(vm, coroutine, &base));
+    bool finished = dog_handlers_run(vm, switch_in_from_c(vm, coroutine, &base, DOG_RING_RESUME));
     vm->run->frame = base.caller;
     *yielded = finished && coroutine->state == DOG_COROUTINE_YIELDED;
     return finished;
@@ -92,7 +96,7 @@ void dog_coroutine_drop_value(DogVm *vm, DogCoroutine *coroutine) {
 // or replaces it with an error of its own.
 static bool run_finally_blocks(DogVm *vm, DogCoroutine *coroutine, DogError *signal) {
     DogFrame base;
-    switch_in_from_c(vm, coroutine, &base);
+    switch_in_from_c(vm, coroutine, &base, DOG_RING_CLOSE);
     DogClosing closing = {.outer = vm->closing, .run = &coroutine->run};
     vm->closing = &closing;
     vm->error = signal;
@@ -128,14 +132,14 @@ bool dog_coroutine_close(DogVm *vm, DogCoroutine *coroutine) {
     return closed;
 }
 
-static uint32_t find_interrupt(const DogFunction *function, DogText name) {
+static const DogLabel *find_interrupt(const DogFunction *function, DogText name) {
     for (uint32_t i = 0; i < function->label_count; i++) {
         const DogLabel *label = &function->labels[i];
         if (label->is_interrupt && dog_text_equal(dog_text_of(label->name), name)) {
-            return label->instruction;
+            return label;
         }
     }
-    return DOG_NONE;
+    return NULL;
 }
 
 static void copy_shared_registers(DogFrame *to, const DogFrame *from) {
@@ -179,11 +183,11 @@ static bool inject_interrupt(DogVm *vm, DogCoroutine *coroutine, uint32_t entry)
     DogSlot own = {.context = coroutine->run.context};
     DogRoot root;
     dog_root_push_objects(vm, &root, &own, 1);
-    DogFrame *top = dog_switch_in(vm, vm->run->frame, coroutine);
+    DogFrame *top = dog_switch_in_quietly(vm, vm->run->frame, coroutine);
     bool finished = dog_context_overlay(vm, &coroutine->run.context, callers) &&
                     run_interrupt(vm, first_frame(coroutine), entry);
     coroutine->run.context = own.context;
-    dog_switch_out(vm, coroutine, top);
+    dog_switch_out_quietly(vm, coroutine, top);
     dog_root_pop(vm, &root);
     if (vm->halt != DOG_OK) end(vm, coroutine);
     return finished;
@@ -204,14 +208,16 @@ bool dog_coroutine_interrupt(DogVm *vm, DogCoroutine *coroutine, DogText name, b
     *found = false;
     if (coroutine->state == DOG_COROUTINE_DONE) return true;
     if (!dog_coroutine_admit(vm, coroutine)) return false;
-    uint32_t entry = find_interrupt(first_frame(coroutine)->code->routine->function, name);
-    if (entry == DOG_NONE) return true;
+    const DogLabel *entry = find_interrupt(first_frame(coroutine)->code->routine->function, name);
+    if (entry == NULL) return true;
     if (coroutine->state == DOG_COROUTINE_NEW) {
         return dog_vm_throw(vm, DOG_ERROR_BAD_STATE,
                             "the coroutine cannot be interrupted before its first resume");
     }
     *found = true;
-    bool finished = inject_interrupt(vm, coroutine, entry);
+    size_t noted = dog_switch_note(vm, DOG_RING_INTERRUPT, vm->run->frame->step, coroutine);
+    vm->ring.words[2][noted].address = entry->name;
+    bool finished = inject_interrupt(vm, coroutine, entry->instruction);
     return coroutine->must_close ? close_after_interrupt(vm, coroutine, finished) : finished;
 }
 

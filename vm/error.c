@@ -40,7 +40,10 @@ bool dog_vm_throw_error(DogVm *vm, DogError *error) {
     }
     bool is_news = !error->is_passing && vm->halt == DOG_OK;
     error->is_passing = false;
-    if (is_news) dog_instrument_throw(vm);
+    if (!is_news) return false;
+    dog_ring_note_value(&vm->ring, &dog_type_string, &(DogSlot){.string = error->message});
+    dog_ring_note_pair(&vm->ring, DOG_RING_THROW, dog_vm_site(vm), error->kind, NULL);
+    dog_instrument_throw(vm);
     return false;
 }
 

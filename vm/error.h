@@ -20,7 +20,7 @@ struct DogError {
     const DogType *kind;
     DogString *message;
     DogString *sites; // the bytes of DogSites, innermost first; NULL until it is first thrown
-    bool is_passing;  // a finally block has it, so its next throw is no news
+    bool is_passing;  // a finally block or the host is passing it on, so its next throw is no news
 };
 
 // The caller keeps `message` alive.

@@ -118,22 +118,44 @@ static DogFrame *begin_event(DogVm *vm, DogFrame *top, DogFrame *frame) {
     return next == NULL ? drop_event(vm, frame) : next;
 }
 
-// `place` is in the property, or in the value of its `key`.
+// The ring hears of a change in two halves, between which nothing may fail. NULL stands for a key
+// that is not there. A store that nobody hears of is no event.
+static void note_old(DogVm *vm, const DogSet *set, const DogProperty *property, const DogSlot *key,
+                     const DogSlot *old) {
+    if (!(set->watched & property->bit)) return;
+    const DogType *type = property->type;
+    if (key != NULL) dog_ring_note_value(&vm->ring, type->key, key);
+    dog_ring_note_value(&vm->ring, key == NULL ? type : type->element, old);
+}
+
+static void note_now(DogVm *vm, const DogFrame *top, const DogSet *set, const DogProperty *property,
+                     const DogSlot *now) {
+    if (!(set->watched & property->bit)) return;
+    const DogType *type = property->type;
+    dog_ring_note_value(&vm->ring, property->is_table ? type->element : type, now);
+    dog_ring_note_pair(&vm->ring, DOG_RING_CHANGE, top->step, set, property);
+}
+
+// `whole` is the property's value, or that of its `key`, and the store is at slot `offset` of it.
 static DogFrame *overwrite(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
-                           const DogSlot *key, DogSlot *place, const DogLayout *layout,
-                           const DogSlot *value) {
-    DogFrame *frame = top;
-    if (dog_value_changes(layout, place, value)) {
-        frame = open_event(vm, top, set, property, key);
-        if (frame == NULL) return NULL;
+                           const DogSlot *key, DogSlot *whole, uint32_t offset,
+                           const DogLayout *layout, const DogSlot *value) {
+    if (!dog_value_changes(layout, whole + offset, value)) {
+        dog_object_store(vm, layout, whole + offset, value);
+        return top;
     }
-    dog_object_store(vm, layout, place, value);
+    DogFrame *frame = open_event(vm, top, set, property, key);
+    if (frame == NULL) return NULL;
+    note_old(vm, set, property, key, whole);
+    dog_object_store(vm, layout, whole + offset, value);
+    note_now(vm, top, set, property, whole);
     return begin_event(vm, top, frame);
 }
 
 DogFrame *dog_event_store(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
                           uint32_t offset, const DogType *part, const DogSlot *value) {
-    return overwrite(vm, top, set, property, NULL, set->fields + offset, &part->value, value);
+    return overwrite(vm, top, set, property, NULL, set->fields + property->offset,
+                     offset - property->offset, &part->value, value);
 }
 
 static DogFrame *set_key(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
@@ -141,11 +163,13 @@ static DogFrame *set_key(DogVm *vm, DogFrame *top, DogSet *set, const DogPropert
     DogTable *table = table_of(set, property);
     DogSlot *place = dog_table_find(vm, table, key);
     if (place != NULL)
-        return overwrite(vm, top, set, property, key, place, property->layout, value);
+        return overwrite(vm, top, set, property, key, place, 0, property->layout, value);
     DogFrame *frame = open_event(vm, top, set, property, key);
     if (frame == NULL) return NULL;
     if (!dog_table_insert(vm, table, key, value))
         return frame == top ? NULL : drop_event(vm, frame);
+    note_old(vm, set, property, key, NULL);
+    note_now(vm, top, set, property, value);
     return begin_event(vm, top, frame);
 }
 
@@ -171,18 +195,21 @@ DogFrame *dog_event_update_key(DogVm *vm, DogFrame *top, DogTable *table, const 
         dog_throw_missing_key(vm, table, key);
         return NULL;
     }
-    return overwrite(vm, top, table->owner, property_of(table), key, place + offset, &part->value,
+    return overwrite(vm, top, table->owner, property_of(table), key, place, offset, &part->value,
                      value);
 }
 
 DogFrame *dog_event_remove_key(DogVm *vm, DogFrame *top, DogTable *table, const DogSlot *key,
                                DogSlot *removed) {
-    if (dog_table_find(vm, table, key) == NULL) {
+    const DogSlot *old = dog_table_find(vm, table, key);
+    if (old == NULL) {
         removed->integer = 0;
         return top;
     }
     DogFrame *frame = open_event(vm, top, table->owner, property_of(table), key);
     if (frame == NULL) return NULL;
+    note_old(vm, table->owner, property_of(table), key, old);
+    note_now(vm, top, table->owner, property_of(table), NULL);
     removed->integer = dog_table_remove(vm, table, key);
     return begin_event(vm, top, frame);
 }

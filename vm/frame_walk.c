@@ -9,7 +9,7 @@
 bool dog_call_walk_next(DogCallWalk *walk) {
     if (walk->frame != NULL && dog_source_call_leave(&walk->call)) return true;
     DogFrame *frame = walk->next_frame;
-    while (frame != NULL && frame->code->routine == NULL) frame = frame->caller;
+    while (frame != NULL && frame->code->kind != DOG_CODE_SCRIPT) frame = frame->caller;
     if (frame == NULL) return false;
     walk->frame = frame;
     walk->next_frame = frame->caller;
@@ -60,7 +60,6 @@ DogVariableWalk dog_frame_read_variable(DogFrame *frame, const DogVariable *vari
 bool dog_variable_walk_next(DogVariableWalk *walk, const DogCallWalk *call) {
     const DogCode *code = call->frame->code;
     const DogFunction *function = code->routine->function;
-    if (code->kind != DOG_CODE_SCRIPT) return false;
     for (uint32_t i = walk->next; i < function->variable_count; i++) {
         const DogVariable *variable = &function->variables[i];
         if (variable->name[0] == '\0' || variable->inlined != call->call.inlined ||

@@ -159,12 +159,9 @@ DOG_INLINE DogHandler *store_scalar(DogMachine *m, const DogProperty *property) 
     top->step = m->step;
     DogFrame *frame = dog_event_open(m->vm, top, set, property, NULL, true);
     if (DOG_UNLIKELY(frame == NULL)) return dog_slow_store_property;
-    if (DOG_UNLIKELY(frame == top)) {
-        set->fields[property->offset] = m->word;
-        return go_on_without_event(m);
-    }
+    dog_event_store_word(m->vm, m->step, set, property, m->word);
+    if (DOG_UNLIKELY(frame == top)) return go_on_without_event(m);
     dog_event_value(dog_event_of(frame), DOG_MOMENT_NOW, true)->integer = m->word.integer;
-    set->fields[property->offset].integer = m->word.integer;
     m->frame = frame;
     if (property->handler_count == 0) return dog_slow_step_event;
     return follow_event(m, dog_event_call_handler(m->vm, frame, true));

@@ -79,7 +79,7 @@ void dog_instrument_stand_in(DogFrame *stand_in, DogFrame *original) {
 
 static DogFrameNotes *caller_notes(const DogRun *run) {
     DogFrame *frame = run->frame->caller;
-    while (frame == NULL || frame->code->routine == NULL) {
+    while (frame == NULL || frame->code->kind != DOG_CODE_SCRIPT) {
         if (frame != NULL) {
             frame = frame->caller;
         } else if (run->resumer != NULL) {

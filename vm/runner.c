@@ -130,6 +130,8 @@ static bool run_call(DogVm *vm, void *context) {
 DogStatus dog_runner_call_anywhere(DogVm *vm, DogRoutine *routine, const DogSlot *inputs,
                                    DogSlot *outputs) {
     Call call = {routine, inputs, outputs};
+    dog_ring_note_inputs(&vm->ring, &routine->type->signature, inputs);
+    dog_ring_note_call(&vm->ring, DOG_RING_HOST_CALL, dog_vm_site(vm), routine, NULL, 0);
     return dog_runner_enter(vm, run_call, &call);
 }
 
@@ -145,6 +147,7 @@ __attribute__((noinline)) DogStatus dog_runner_call_outermost(DogVm *vm, const D
                         .outputs = outputs,
                         .budget = base->budget - sizeof *base - DOG_BUDGET_CALL};
     dog_slots_copy(frame->slots, inputs, routine->input_slots);
+    dog_ring_note_call(&vm->ring, DOG_RING_HOST_CALL, NULL, routine, inputs, routine->input_slots);
     vm->nesting = 1;
     bool finished = dog_handlers_run(vm, frame);
     vm->nesting = 0;

@@ -11,7 +11,7 @@ DOG_INLINE bool dog_switch_is_ready(const DogVm *vm, const DogCoroutine *corouti
 }
 
 // Leaves `top` as the top of the running stack, and returns the coroutine's.
-DOG_INLINE DogFrame *dog_switch_in(DogVm *vm, DogFrame *top, DogCoroutine *coroutine) {
+DOG_INLINE DogFrame *dog_switch_in_quietly(DogVm *vm, DogFrame *top, DogCoroutine *coroutine) {
     DogRun *resumer = vm->run;
     resumer->frame = top;
     coroutine->run.resumer = resumer;
@@ -22,13 +22,32 @@ DOG_INLINE DogFrame *dog_switch_in(DogVm *vm, DogFrame *top, DogCoroutine *corou
 }
 
 // Leaves the running coroutine suspended at `top`, and returns its resumer's top frame.
-DOG_INLINE DogFrame *dog_switch_out(DogVm *vm, DogCoroutine *coroutine, DogFrame *top) {
+DOG_INLINE DogFrame *dog_switch_out_quietly(DogVm *vm, DogCoroutine *coroutine, DogFrame *top) {
     DogRun *resumer = coroutine->run.resumer;
     coroutine->run.frame = top;
     coroutine->state = DOG_COROUTINE_YIELDED;
     vm->run = resumer;
     vm->nesting--;
     return resumer->frame;
+}
+
+// Notes that the frame at `site` is about to run the coroutine. Returns the entry's index.
+DOG_INLINE size_t dog_switch_note(DogVm *vm, DogRingKind kind, const DogStep *site,
+                                  const DogCoroutine *coroutine) {
+    return dog_ring_note_pair(&vm->ring, kind, site, coroutine, coroutine->run.frame->step);
+}
+
+// The same two for a resume and a yield, which the ring hears of. `top` has its step up to date.
+DOG_INLINE DogFrame *dog_switch_in(DogVm *vm, DogFrame *top, DogCoroutine *coroutine) {
+    const DogStep *site = top->step;
+    DogFrame *frame = dog_switch_in_quietly(vm, top, coroutine);
+    dog_switch_note(vm, DOG_RING_RESUME, site, coroutine);
+    return frame;
+}
+
+DOG_INLINE DogFrame *dog_switch_out(DogVm *vm, DogCoroutine *coroutine, DogFrame *top) {
+    dog_ring_note(&vm->ring, DOG_RING_YIELD, top->step);
+    return dog_switch_out_quietly(vm, coroutine, top);
 }
 
 #endif

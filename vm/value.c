@@ -169,3 +169,17 @@ bool dog_value_take(const DogType *type, const DogSlot *any, DogSlot *out) {
 void dog_value_cast(const DogType *optional, const DogSlot *any, DogSlot *out) {
     if (!dog_value_take(optional, any, out)) write_nil(optional, out);
 }
+
+DogDatum dog_datum_of(const DogType *type, const DogSlot *slots) {
+    switch (type->kind) {
+    case DOG_TYPE_ANY:
+        return (DogDatum){slots[0].type, slots[0].type == NULL ? slots : dog_any_value(slots)};
+    case DOG_TYPE_OPTIONAL:
+        if (slots[0].bits == 0) return (DogDatum){NULL, slots};
+        if (type->element->kind == DOG_TYPE_INTERFACE) break;
+        return (DogDatum){type->element, dog_type_is_reference(type->element) ? slots : slots + 1};
+    case DOG_TYPE_INTERFACE: break;
+    default: return (DogDatum){type, slots};
+    }
+    return (DogDatum){dog_object_type(slots[0].object), slots};
+}

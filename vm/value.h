@@ -29,6 +29,15 @@ static inline const DogSlot *dog_any_value(const DogSlot *any) {
     return dog_type_is_boxed(any[0].type) ? any[1].record->fields : &any[1];
 }
 
+// A value under its concrete type, which is never an optional, an interface or `any`.
+typedef struct DogDatum {
+    const DogType *type; // NULL for nil
+    const DogSlot *slots;
+} DogDatum;
+
+// Looks through a static type to what the slots hold.
+DogDatum dog_datum_of(const DogType *type, const DogSlot *slots);
+
 // Whether a property of this type would take the `any`; if so, writes the value as that type. For
 // a type that cannot hold nil, this is the test of `as`. `out` may overlap `any`. Never allocates.
 bool dog_value_take(const DogType *type, const DogSlot *any, DogSlot *out);

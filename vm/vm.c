@@ -8,7 +8,7 @@
 enum { FUEL_SLICE = 10000 };
 
 bool dog_vm_init(DogVm *vm, DogAllocator allocator) {
-    memset(vm, 0, sizeof *vm);
+    memset(vm, 0, offsetof(DogVm, ring.kinds));
     atomic_init(&vm->stop_requested, false);
     vm->call_depth = DOG_DEFAULT_CALL_DEPTH;
     vm->steps_left = UINT64_MAX;

@@ -11,6 +11,7 @@
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/instrument.h"
+#include "vm/ring.h"
 
 enum {
     DOG_DEFAULT_CALL_DEPTH = 200000,
@@ -56,12 +57,19 @@ struct DogVm {
     DogOutput output, error_output; // of `print` and of `io.eprint`
     size_t argument_count;
     const char *const *arguments; // for os.args; the host owns them
+
+    DogRing ring; // last, since a new VM leaves its entries as they are
 };
 
 // Makes a VM in place, which must not move afterwards. Returns false if the allocator fails.
 // Either way, dog_vm_clear frees all that it holds.
 bool dog_vm_init(DogVm *vm, DogAllocator allocator);
 void dog_vm_clear(DogVm *vm);
+
+// The step that the top frame is at, or NULL between the host's calls.
+static inline const DogStep *dog_vm_site(const DogVm *vm) {
+    return vm->run == NULL ? NULL : vm->run->frame->step;
+}
 
 // Looks at the stop request and the step budget. Returns false after a halt.
 bool dog_vm_refuel(DogVm *vm);
