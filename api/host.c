@@ -43,6 +43,7 @@ static void configure(DogVm *vm, const DogConfig *config) {
     vm->arguments = config->arguments;
     while (vm->arguments != NULL && vm->arguments[vm->argument_count] != NULL) vm->argument_count++;
     vm->call_depth = config->max_call_depth;
+    if (config->max_native_stack != 0) vm->native.stack_allowance = config->max_native_stack;
     vm->more_steps = config->more_steps;
     vm->more_steps_context = config->more_steps_context;
     dog_set_max_steps(vm, config->max_steps);

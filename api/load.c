@@ -5,6 +5,7 @@
 #include "api/extern.h"
 #include "api/spelling.h"
 #include "stdlib/stdlib.h"
+#include "vm/native.h"
 #include "vm/runner.h"
 #include "vm/set.h"
 #include "vm/value.h"
@@ -46,6 +47,18 @@ DogStatus dog_read_module(DogVm *vm, const void *bytes, size_t length, DogModule
     if (status != DOG_OK) return dog_host_fail_with(vm, status, &reason);
     dog_buffer_free(&reason);
     return DOG_OK;
+}
+
+DogStatus dog_read_native(DogVm *vm, const DogNative *native, DogModule **module) {
+    if (module == NULL) return dog_host_fail_null(vm, "module");
+    *module = NULL;
+    if (native == NULL) return dog_host_fail_null(vm, "native");
+    if (native->stamp != dog_native_stamp) {
+        return dog_host_fail(vm, DOG_REFUSED, "the native code is for another build of Dog");
+    }
+    DogStatus status = dog_read_module(vm, native->bytes.bytes, native->bytes.length, module);
+    if (status == DOG_OK) (*module)->native = native;
+    return status;
 }
 
 void dog_release_module(DogModule *module) {

@@ -200,6 +200,7 @@ struct DogModule {
     DogConstant *constants;
     DogImport *imports;
     DogFunction *functions;
+    const DogNative *native; // NULL, or its functions as machine code
 };
 
 // Appends the module's `.dogc` form to `out`, working in `scratch`.

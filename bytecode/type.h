@@ -185,6 +185,12 @@ bool dog_type_is_reference(const DogType *type);
 // Whether an `any` holds this concrete type in a box.
 static inline bool dog_type_is_boxed(const DogType *type) { return type->value.slot_count != 1; }
 
+// Whether an `any` of such a value is just this type and the value.
+static inline bool dog_type_is_own_concrete(const DogType *type) {
+    return !dog_type_is_boxed(type) && type->kind != DOG_TYPE_OPTIONAL &&
+           type->kind != DOG_TYPE_INTERFACE && type->kind != DOG_TYPE_COROUTINE;
+}
+
 // Whether a script can name this type. A cell is the compiler's, and stands only in a variable or a
 // parameter; a file's variables are only the first parameter of their handlers.
 static inline bool dog_type_is_data(const DogType *type) {

@@ -1,7 +1,9 @@
 // cli/build.c: dog build.
+#include <errno.h>
 #include <sys/stat.h>
 
 #include "bytecode/module.h"
+#include "cli/native.h"
 #include "cli/script.h"
 #include "cli/terminal.h"
 #include "support/file.h"
@@ -19,49 +21,72 @@ static bool is_a_source_of(const DogModule *module, const char *path) {
     return false;
 }
 
-// game.dog becomes game.dogc, and any other name gains the whole suffix.
-static void write_default_output(DogBuffer *out, const char *path) {
+typedef enum Form { FORM_MODULE, FORM_C, FORM_PROGRAM } Form;
+
+// game.dog becomes game.dogc, game.c or game. Any other name gains a whole suffix.
+static void write_default_output(DogBuffer *out, const char *path, Form form) {
     const char *suffix = strrchr(path, '.');
-    bool is_usual = suffix != NULL && strcmp(suffix, ".dog") == 0;
-    dog_buffer_format(out, "%s%s", path, is_usual ? "c" : ".dogc");
+    bool is_usual = suffix != NULL && suffix != path && suffix[-1] != '/' &&
+                    (strcmp(suffix, ".dog") == 0 || strcmp(suffix, ".dogc") == 0);
+    dog_buffer_add(out, (DogText){path, is_usual ? (size_t)(suffix - path) : strlen(path)});
+    if (form != FORM_PROGRAM) dog_buffer_add_string(out, form == FORM_C ? ".c" : ".dogc");
+    if (form == FORM_PROGRAM && !is_usual) dog_buffer_add_string(out, ".out");
 }
 
-typedef struct Target {
-    const char *path;
-    int error;
-} Target;
-
-// dog_write_module hands the whole module over at once.
-static bool replace_target(void *context, const char *bytes, size_t length) {
-    Target *target = context;
-    target->error = dog_file_replace(target->path, (DogText){bytes, length});
-    return target->error == 0;
+// The file's name, without its folder and its suffix.
+static DogText stem_of(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash == NULL ? path : slash + 1;
+    const char *suffix = strrchr(name, '.');
+    return (DogText){name, suffix == NULL ? strlen(name) : (size_t)(suffix - name)};
 }
 
-static int save(const DogScript *script, const char *path) {
-    if (!script->is_source) {
+// Lets whoever may read the file run it.
+static int make_executable(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0) return errno;
+    mode_t readers = file.st_mode & (S_IRUSR | S_IRGRP | S_IROTH);
+    return !S_ISREG(file.st_mode) || chmod(path, file.st_mode | readers >> 2) == 0 ? 0 : errno;
+}
+
+static int save(const DogScript *script, const char *path, Form form) {
+    if (form == FORM_MODULE && !script->is_source) {
         dog_terminal_error("%s is compiled already", script->path);
         return DOG_EXIT_USAGE;
     }
-    if (is_a_source_of(script->module, path)) {
+    if (is_same_file(script->path, path) || is_a_source_of(script->module, path)) {
         dog_terminal_error("cannot write %s: it is one of the sources", path);
         return DOG_EXIT_USAGE;
     }
-    Target target = {.path = path};
-    DogStatus status =
-        dog_write_module(script->vm, script->module, (DogOutput){replace_target, &target});
-    if (target.error == 0) return dog_script_conclude(script, status);
-    dog_terminal_error("cannot write %s: %s", path, dog_file_reason(target.error));
+    DogBuffer content = dog_buffer_new(dog_allocator_default());
+    int status = form == FORM_MODULE ? dog_script_write(script, &content)
+                 : form == FORM_C    ? dog_native_emit(script, stem_of(path), &content)
+                                     : dog_native_make_program(script, &content);
+    int error = status == DOG_EXIT_OK ? dog_file_replace(path, dog_buffer_text(&content)) : 0;
+    dog_buffer_free(&content);
+    if (status == DOG_EXIT_OK && error == 0 && form == FORM_PROGRAM) error = make_executable(path);
+    if (error == 0) return status;
+    dog_terminal_error("cannot write %s: %s", path, dog_file_reason(error));
     return DOG_EXIT_USAGE;
 }
 
 static int build(const DogOptions *options) {
-    const char *output = options->values[DOG_OPTION_OUTPUT];
+    const char *const *values = options->values;
+    if (values[DOG_OPTION_NATIVE] != NULL && values[DOG_OPTION_EMIT_C] != NULL) {
+        dog_terminal_error("'dog build' takes --native or --emit-c, but not both");
+        return DOG_EXIT_USAGE;
+    }
+    Form form = values[DOG_OPTION_NATIVE] != NULL   ? FORM_PROGRAM
+                : values[DOG_OPTION_EMIT_C] != NULL ? FORM_C
+                                                    : FORM_MODULE;
+    const char *output = values[DOG_OPTION_OUTPUT];
     DogBuffer name = dog_buffer_new(dog_allocator_default());
-    write_default_output(&name, options->operands[0]);
+    write_default_output(&name, options->operands[0], form);
     DogScript script;
-    int status = dog_script_open(&script, options->operands[0], options, DOG_SCRIPT_LIBRARY);
-    if (status == DOG_EXIT_OK) status = save(&script, output ? output : dog_buffer_string(&name));
+    int status = dog_script_open(&script, options->operands[0], options,
+                                 form == FORM_PROGRAM ? DOG_SCRIPT_PROGRAM : DOG_SCRIPT_LIBRARY);
+    if (status == DOG_EXIT_OK) {
+        status = save(&script, output != NULL ? output : dog_buffer_string(&name), form);
+    }
     fputs(dog_buffer_string(&script.warnings), stderr);
     dog_script_close(&script);
     dog_buffer_free(&name);
@@ -74,8 +99,10 @@ const DogCommand dog_command_build = {
     .summary = "compile a source file and its imports into one module",
     .details = "Compiles FILE and all that it imports into one module: game.dog becomes game.dogc\n"
                "unless -o names another. The module holds the source text, for listings, unless\n"
-               "--strip is given. If the build fails, an existing output stays as it was.",
-    .options = DOG_COMPILER_OPTIONS | DOG_OPTION_BIT(OUTPUT) | DOG_OPTION_BIT(STRIP),
+               "--strip is given. If the build fails, an existing output stays as it was.\n"
+               "With --native the output is a stand-alone program, game; with --emit-c, game.c.",
+    .options = DOG_COMPILER_OPTIONS | DOG_OPTION_BIT(OUTPUT) | DOG_OPTION_BIT(STRIP) |
+               DOG_OPTION_BIT(NATIVE) | DOG_OPTION_BIT(EMIT_C),
     .least_operands = 1,
     .most_operands = 1,
     .run = build,

@@ -4,15 +4,7 @@
 #ifndef DOG_CLI_SCRIPT_H
 #define DOG_CLI_SCRIPT_H
 
-#include "cli/command.h"
-
-typedef struct DogScript {
-    const char *path;
-    DogVm *vm;
-    DogModule *module; // NULL for a source that was only checked
-    bool is_source;
-    DogBuffer warnings; // as text, for a command that shows them; none are sought for a program
-} DogScript;
+#include "cli/execute.h"
 
 typedef enum DogScriptUse {
     DOG_SCRIPT_CHECK,   // look for errors, in its tests too
@@ -24,9 +16,8 @@ typedef enum DogScriptUse {
 // options ask. The caller closes the script even if this fails.
 int dog_script_open(DogScript *script, const char *path, const DogOptions *options,
                     DogScriptUse use);
-void dog_script_close(DogScript *script);
 
-// Gives the exit status for the result of a call on the script's VM.
-int dog_script_conclude(const DogScript *script, DogStatus status);
+// Appends the bytes of its module.
+int dog_script_write(const DogScript *script, DogBuffer *out);
 
 #endif

@@ -29,3 +29,17 @@ dog_generate(dog_runtime_objects stdlib/*.re ${re2c_command})
 dog_generate(dog_compiler_objects lexer/*.re ${re2c_command})
 dog_generate(dog_compiler_objects parser/*.y
     ${BISON_EXECUTABLE} -Wall -Wdangling-alias -Wcounterexamples -Werror)
+
+# The one header that generated C includes. The project's own files know it only by its stamp.
+set(dog_native_header ${PROJECT_BINARY_DIR}/include/dog_native.h)
+set(native_stamp ${PROJECT_BINARY_DIR}/generated/native_stamp.c)
+file(GLOB runtime_headers CONFIGURE_DEPENDS
+    include/*.h support/*.h bytecode/*.h bytecode/*.def vm/*.h)
+add_custom_command(
+    OUTPUT ${dog_native_header} ${native_stamp}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DHEADER=${dog_native_header}
+        -DSTAMP=${native_stamp} -P ${CMAKE_CURRENT_LIST_DIR}/GatherHeader.cmake
+    DEPENDS ${runtime_headers} ${CMAKE_CURRENT_LIST_DIR}/GatherHeader.cmake
+    COMMENT "Gathering dog_native.h"
+    VERBATIM)
+target_sources(dog_runtime_objects PRIVATE ${native_stamp})

@@ -2,12 +2,13 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS dog_static dog_shared dog_runtime EXPORT dog)
-install(FILES include/dog.h TYPE INCLUDE)
+install(FILES include/dog.h ${dog_native_header} TYPE INCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 if(DOG_BUILD_COMMAND)
-    install(TARGETS dog)
+    install(TARGETS dog EXPORT dog)
+    install(TARGETS dog_main)
     install(FILES cli/dog.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     set(data ${CMAKE_INSTALL_DATADIR})
     install(FILES cli/completions/dog.bash DESTINATION ${data}/bash-completion/completions RENAME dog)
@@ -19,8 +20,8 @@ endif()
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/dog)
 install(EXPORT dog NAMESPACE dog:: FILE dog-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(dog-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/dog-config.cmake ${PROJECT_BINARY_DIR}/dog-config-version.cmake
-    DESTINATION ${package_folder})
+install(FILES cmake/dog-config.cmake cmake/DogModule.cmake
+    ${PROJECT_BINARY_DIR}/dog-config-version.cmake DESTINATION ${package_folder})
 
 # dog.pc finds the headers from its own place, so an installed prefix may be moved.
 file(RELATIVE_PATH pc_to_headers

@@ -22,6 +22,7 @@ function(dog_add_library target kind alias file_name)
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${alias} OUTPUT_NAME ${file_name})
     target_include_directories(${target} INTERFACE
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+        $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_link_libraries(${target} PRIVATE m)
 endfunction()

@@ -15,6 +15,9 @@ endif()
 # The language promises one rounding for each operation, and never reads errno after libm.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
+# A few inner functions are exported for native code, and must stay as quick to call from inside.
+add_compile_options(-fno-semantic-interposition)
+
 if(DOG_SANITIZE)
     add_compile_options(-fsanitize=${DOG_SANITIZE} -fno-sanitize-recover=all -g1)
     add_link_options(-fsanitize=${DOG_SANITIZE})

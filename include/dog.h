@@ -56,6 +56,7 @@ typedef enum DogStatus {
 
 typedef struct DogVm DogVm;           // one heap, and the programs loaded into it
 typedef struct DogModule DogModule;   // compiled code: immutable, so VMs may share it
+typedef struct DogNative DogNative;   // a module compiled to C and linked into the host
 typedef struct DogProgram DogProgram; // a module as one VM has loaded it; lives as long as the VM
 
 // ---- Virtual machines
@@ -90,6 +91,7 @@ typedef struct DogConfig {
     size_t max_memory;       // in bytes; no cap by default
     uint64_t max_steps;      // for each call from the host; no budget by default
     uint32_t max_call_depth; // 200,000 by default
+    size_t max_native_stack; // bytes of C stack for the calls of native code; 256 KiB by default
 
     // Asked when the step budget is spent. Returns how many more steps to allow, or 0 to end the
     // call. It must not use the VM.
@@ -199,6 +201,10 @@ DOG_API DogStatus dog_load_file(DogVm *vm, const char *path, const DogCompileOpt
 // Write and read the bytes of a .dogc file. Reading verifies the module, so any bytes are safe.
 DOG_API DogStatus dog_write_module(DogVm *vm, const DogModule *module, DogOutput output);
 DOG_API DogStatus dog_read_module(DogVm *vm, const void *bytes, size_t length, DogModule **module);
+
+// Gives the module of a file that `dog build --emit-c` wrote. For game.c, the host declares
+// `extern const DogNative dog_compiled_game;` and passes its address.
+DOG_API DogStatus dog_read_native(DogVm *vm, const DogNative *native, DogModule **module);
 
 // The module is freed once every VM that loaded it is gone too. `module` may be NULL.
 DOG_API void dog_release_module(DogModule *module);

@@ -2,6 +2,7 @@
 #ifndef DOG_SUPPORT_HASH_H
 #define DOG_SUPPORT_HASH_H
 
+#include "dog.h"
 #include "support/base.h"
 
 // Folds the two halves of a 128-bit product together.
@@ -20,6 +21,6 @@ static inline uint32_t dog_hash_shorten(uint64_t hash) {
     return (uint32_t)hash | UINT32_C(1) << 31;
 }
 
-uint64_t dog_hash_text(uint64_t seed, DogText text);
+DOG_API uint64_t dog_hash_text(uint64_t seed, DogText text);
 
 #endif

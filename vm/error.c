@@ -8,6 +8,8 @@
 // at any depth.
 static uint32_t note_sites(const DogVm *vm, DogSite *sites) {
     uint32_t count = 0;
+    for (; count < vm->native.unframed_count; count++) sites[count] = vm->native.unframed[count];
+    if (count == DOG_TRACE_SITES) sites[count - 1].has_more = true;
     for (const DogRun *run = vm->run; run != NULL; run = run->resumer) {
         for (const DogFrame *frame = run->frame; frame != NULL; frame = frame->caller) {
             if (frame->code->kind != DOG_CODE_SCRIPT) continue;

@@ -7,6 +7,8 @@
 
 #include "vm/frame.h"
 
+enum { DOG_TRACE_SITES = 24 }; // a longer trace loses its outer calls
+
 // An instruction that was running.
 typedef struct DogSite {
     const DogRoutine *routine;

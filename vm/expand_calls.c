@@ -160,32 +160,12 @@ static void expand_host_call(DogExpander *e, const DogHostRoutine *routine, uint
     }
 }
 
-static DogSet *variables_of_type(const DogProgram *program, const DogType *type) {
-    uint32_t file = 0;
-    while (program->module->files[file].variables != type) file++;
-    return program->variables[file];
-}
-
 void dog_expand_by_call(DogExpander *e) {
     const DogInstruction *instruction = e->instruction;
     DogOp op = instruction->op;
     DogOperationCall *call =
-        dog_expander_new_call(e, dog_operation_function(op), dog_operations[op].name);
-    if (instruction->type != NULL) call->type = dog_program_type(e->program, instruction->type);
-    if (instruction->part != NULL) call->part = dog_program_type(e->program, instruction->part);
-    call->index = instruction->index;
-    for (uint32_t i = instruction->result_count; i < instruction->operand_count; i++) {
-        call->input_slots += e->types[i]->value.slot_count;
-    }
-    uint32_t result_count = instruction->result_count;
-    if (op == DOG_OP_INITIALISE) {
-        DogSpot variable = dog_spot_of(e, 0);
-        call->variables = variable.constant[0].set;
-        call->property = variable.property;
-        result_count = 0;
-    } else if (op == DOG_OP_WATCH && instruction->type->kind == DOG_TYPE_VARIABLES) {
-        call->variables = variables_of_type(e->program, instruction->type);
-    }
+        dog_operation_call_new(&e->vm->arena, e->program, instruction, e->types);
+    uint32_t result_count = op == DOG_OP_INITIALISE ? 0 : instruction->result_count;
     expand_host_call(e, &call->routine, result_count, dog_operations[op].effects & DOG_EFFECT_RUNS);
 }
 

@@ -118,15 +118,9 @@ static void expand_unwrap(DogExpander *e) {
     dog_expander_move(e, content, inside);
 }
 
-// Whether an `any` of such a value is just this type and the value.
-static bool is_own_concrete_type(const DogType *type) {
-    return !dog_type_is_boxed(type) && type->kind != DOG_TYPE_OPTIONAL &&
-           type->kind != DOG_TYPE_INTERFACE && type->kind != DOG_TYPE_COROUTINE;
-}
-
 static bool expand_to_any(DogExpander *e, const DogType *type) {
     DogSpot any = dog_spot_of(e, 0);
-    if (is_own_concrete_type(type)) {
+    if (dog_type_is_own_concrete(type)) {
         expand_tagged(e, (DogSlot){.type = type});
         return true;
     }
@@ -143,7 +137,7 @@ static bool expand_cast(DogExpander *e, const DogType *wanted) {
     DogSpot result = dog_spot_of(e, 0);
     DogRequest request = {
         .family = DOG_FAMILY_cast_object, .left = dog_spot_of(e, 1), .step.k.type = wanted};
-    if (!is_own_concrete_type(wanted) || request.left.where != DOG_IN_FRAME) return false;
+    if (!dog_type_is_own_concrete(wanted) || request.left.where != DOG_IN_FRAME) return false;
     if (dog_type_is_reference(wanted)) {
         dog_expander_compute(e, request, result);
         return true;

@@ -1,8 +1,8 @@
 // vm/frame.h: expanded code, frames, and the register stack that holds them.
 //
 // Frames never move, so output addresses stay valid. A stack starts in room that its owner supplies
-// and goes on in heap chunks. Each frame knows how much room is left above it, so returning needs no
-// bookkeeping, and switching stacks is only a matter of switching frames.
+// and goes on in heap chunks. Each frame knows how much room is left above it, so returning needs
+// no bookkeeping, and switching stacks is only a matter of switching frames.
 #ifndef DOG_VM_FRAME_H
 #define DOG_VM_FRAME_H
 
@@ -21,7 +21,13 @@ typedef enum DogCodeKind {
     DOG_CODE_SCRIPT,
     DOG_CODE_EVENT, // steps a property event: see vm/event.h
     DOG_CODE_BASE,  // lies under a call from C, or under a coroutine
+    DOG_CODE_GATE,  // holds the inputs of a native function: see vm/native.h
 } DogCodeKind;
+
+// Goes on with a frame of native code. Gives the frame to go on with after that, the same one if it
+// has yielded, or NULL after a throw or a halt.
+typedef struct DogLink DogLink;
+typedef DogFrame *DogNativeEntry(DogVm *vm, const DogLink *links, DogFrame *frame);
 
 struct DogCode {
     uint32_t size; // bytes from a frame's start to the start of its callee's
@@ -29,6 +35,8 @@ struct DogCode {
     DogCodeKind kind;
     DogRoutine *routine;
     const struct DogCodeMap *map; // from steps back to instructions and variables
+    DogNativeEntry *native;       // NULL unless it is native code
+    const DogLink *links;
     DogStep steps[];
 };
 
@@ -65,7 +73,8 @@ static inline const DogCode *dog_routine_code(DogVm *vm, DogRoutine *routine) {
     return dog_routine_expand(vm, routine);
 }
 
-// Gives `frame->budget` and returns the frame, in a later chunk; or throws, or halts, and gives NULL.
+// Gives `frame->budget` and returns the frame, in a later chunk; or throws, or halts, and gives
+// NULL.
 DogFrame *dog_frame_take_far(DogVm *vm, DogFrame *top, const DogCode *code);
 
 DOG_INLINE DogFrame *dog_frame_link(DogFrame *frame, DogFrame *top, const DogCode *code) {

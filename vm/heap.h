@@ -139,8 +139,9 @@ void *dog_heap_new_zeroed(DogVm *vm, const DogType *type, size_t size);
 void *dog_heap_resize(DogVm *vm, void *block, size_t old_size, size_t new_size);
 
 // For the mark functions of other files, and for barriers. An object may be NULL.
-void dog_heap_mark(DogVm *vm, const void *object);
-void dog_heap_mark_values(DogVm *vm, const DogLayout *layout, const DogSlot *slots, size_t count);
+DOG_API void dog_heap_mark(DogVm *vm, const void *object);
+DOG_API void dog_heap_mark_values(DogVm *vm, const DogLayout *layout, const DogSlot *slots,
+                                  size_t count);
 
 // Marks a coroutine's stack and value, unless this cycle has done so.
 void dog_heap_scan_coroutine(DogVm *vm, DogCoroutine *coroutine);

@@ -320,3 +320,33 @@ DogHostCall *dog_operation_function(DogOp op) {
     default: return NULL;
     }
 }
+
+static DogSet *variables_of_type(const DogProgram *program, const DogType *type) {
+    uint32_t file = 0;
+    while (program->module->files[file].variables != type) file++;
+    return program->variables[file];
+}
+
+DogOperationCall *dog_operation_call_new(DogArena *arena, DogProgram *program,
+                                         const DogInstruction *instruction,
+                                         const DogType *const *types) {
+    DogOp op = instruction->op;
+    DogOperationCall *call = DOG_NEW(arena, DogOperationCall);
+    call->routine = (DogHostRoutine){.call = dog_operation_function(op),
+                                     .data = (void *)dog_operations[op].name};
+    call->program = program;
+    if (instruction->type != NULL) call->type = dog_program_type(program, instruction->type);
+    if (instruction->part != NULL) call->part = dog_program_type(program, instruction->part);
+    call->index = instruction->index;
+    call->input_slots = (uint32_t)dog_type_count_slots(
+        types + instruction->result_count, instruction->operand_count - instruction->result_count);
+    if (op == DOG_OP_INITIALISE) {
+        DogOperand variable = instruction->operands[0];
+        call->variables = program->variables[variable.base];
+        call->property =
+            dog_set_property_at(dog_object_type(&call->variables->object), variable.index);
+    } else if (op == DOG_OP_WATCH && instruction->type->kind == DOG_TYPE_VARIABLES) {
+        call->variables = variables_of_type(program, instruction->type);
+    }
+    return call;
+}

@@ -20,6 +20,11 @@ typedef struct DogOperationCall {
 // Returns NULL for an operation that steps always do.
 DogHostCall *dog_operation_function(DogOp op);
 
+// Describes the call that does an instruction, whose operands have these types.
+DogOperationCall *dog_operation_call_new(DogArena *arena, DogProgram *program,
+                                         const DogInstruction *instruction,
+                                         const DogType *const *types);
+
 // Throws unless `property` of `variables` is initialised. Takes no inputs.
 DogHostCall dog_operation_check_variable;
 

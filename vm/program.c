@@ -6,6 +6,7 @@
 #include "vm/program.h"
 
 #include "vm/link.h"
+#include "vm/native.h"
 #include "vm/runner.h"
 #include "vm/set.h"
 #include "vm/string.h"
@@ -216,6 +217,11 @@ static bool load_objects(DogVm *vm, void *context) {
     return true;
 }
 
+static void link_native(void *context) {
+    const Loader *loader = context;
+    dog_native_link(loader->vm, loader->program);
+}
+
 DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogProgram *const *links,
                            DogImportFinder *find_import, DogProgram **program, DogBuffer *reason) {
     Loader loader = {
@@ -229,6 +235,10 @@ DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogProgram *const
     loader.program->older = vm->programs;
     vm->programs = loader.program;
     DogStatus status = dog_runner_enter(vm, load_objects, &loader);
+    if (status == DOG_OK && module->native != NULL &&
+        !dog_arena_protect(&vm->arena, link_native, &loader)) {
+        status = DOG_OUT_OF_MEMORY;
+    }
     if (status == DOG_OK) {
         *program = loader.program;
     } else {

@@ -26,13 +26,21 @@ bool dog_callback_open(DogVm *vm, DogCallback *callback, DogRoutine *routine,
     return true;
 }
 
+// A native function needs no loop. Its caller counts the step, since it may count none itself.
+DOG_INLINE bool run_called(DogVm *vm, DogFrame *frame) {
+    const DogCode *code = frame->code;
+    if (code->kind != DOG_CODE_GATE || vm->fuel <= 0) return dog_handlers_run(vm, frame);
+    vm->fuel--;
+    return code->native(vm, code->links, frame) != NULL;
+}
+
 bool dog_callback_run(DogVm *vm, DogCallback *callback) {
     DogFrame *frame = callback->frame;
     const DogClosure *closure = callback->closure;
     if (closure != NULL) dog_slots_copy(frame->slots, closure->bound, closure->bound_slots);
     frame->step = frame->code->steps - 1;
     frame->outputs = callback->outputs;
-    bool finished = dog_handlers_run(vm, frame);
+    bool finished = run_called(vm, frame);
     vm->run->frame = callback->base.caller;
     return finished;
 }
@@ -75,6 +83,7 @@ DOG_INLINE DogFrame *open_stack(DogVm *vm, HostStack *stack) {
     vm->halt = DOG_OK;
     stack->run = (DogRun){.frame = base, .context = vm->host_context, .chunks = vm->spare_chunk};
     vm->spare_chunk = NULL;
+    dog_native_open_stack(&vm->native);
     dog_frame_set_base(base, NULL);
     base->budget = vm->call_depth * DOG_BUDGET_CALL + sizeof stack->room;
     return base;
@@ -149,7 +158,7 @@ __attribute__((noinline)) DogStatus dog_runner_call_outermost(DogVm *vm, const D
     dog_slots_copy(frame->slots, inputs, routine->input_slots);
     dog_ring_note_call(&vm->ring, DOG_RING_HOST_CALL, NULL, routine, inputs, routine->input_slots);
     vm->nesting = 1;
-    bool finished = dog_handlers_run(vm, frame);
+    bool finished = run_called(vm, frame);
     vm->nesting = 0;
     return close_stack(vm, &stack, finished);
 }

@@ -8,7 +8,6 @@
 #include "vm/value.h"
 
 enum {
-    OWN_BITS = 63,
     NUMBER_SLOTS = 2, // of the widest number
     USUAL_SLOTS = 16,
     LONGEST_QUOTED_NAME = 100,
@@ -45,7 +44,7 @@ static void describe_field(DogVm *vm, DogVmType *type, uint32_t index) {
     const DogField *field = &type->type.fields[index];
     DogProperty *property = &type->properties[index];
     *property = (DogProperty){
-        .bit = index < OWN_BITS ? UINT64_C(1) << index : DOG_SHARED_PROPERTY_BIT,
+        .bit = dog_property_bit(index),
         .index = index,
         .offset = field->offset,
         .type = field->type,

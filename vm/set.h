@@ -16,6 +16,10 @@
 // The 64th property of a type and all after it have this bit.
 #define DOG_SHARED_PROPERTY_BIT (UINT64_C(1) << 63)
 
+static inline uint64_t dog_property_bit(uint32_t index) {
+    return index < 63 ? UINT64_C(1) << index : DOG_SHARED_PROPERTY_BIT;
+}
+
 // What a VM knows of one property of one type. After a type's declared properties comes one more,
 // which stands for all those defined at run time: a table of type [string: any].
 typedef struct DogProperty {
@@ -51,6 +55,10 @@ struct DogSet {
 
 // Gives a type of the VM its properties. The loader calls this, under the arena's protection.
 void dog_set_describe(DogVm *vm, DogVmType *type);
+
+static inline const DogProperty *dog_set_property(const DogSet *set, uint32_t index) {
+    return &dog_vm_type(dog_object_type(&set->object))->properties[index];
+}
 
 // The property that holds this slot of a set's fields.
 static inline const DogProperty *dog_set_property_at(const DogType *type, uint32_t offset) {

@@ -145,15 +145,8 @@ DOG_WORK(resume) {
     return dog_switch_to(m, coroutine);
 }
 
-// A value of one slot is the left operand. A wider one is `c` slots from slot `b`.
-DOG_WORK(yield) {
-    DogCoroutine *coroutine = dog_run_coroutine(m->vm->run);
-    if (modes.left != DOG_MODE_n) {
-        coroutine->slots[0] = dog_left(m, modes);
-    } else {
-        dog_slots_copy(coroutine->slots, dog_slot_at(m->frame, m->step->b), (uint32_t)m->step->c);
-    }
-    m->frame->step = m->step;
+// The running coroutine has its value, and its top frame its step.
+DOG_INLINE DogHandler *dog_suspend(DogMachine *m, DogCoroutine *coroutine) {
     m->frame = dog_switch_out(m->vm, coroutine, m->frame);
     if (DOG_UNLIKELY(coroutine->must_close)) {
         m->detail.coroutine = coroutine;
@@ -163,6 +156,18 @@ DOG_WORK(yield) {
     dog_machine_enter_frame(m, m->frame);
     m->word.integer = true;
     return dog_machine_dispatch(m);
+}
+
+// A value of one slot is the left operand. A wider one is `c` slots from slot `b`.
+DOG_WORK(yield) {
+    DogCoroutine *coroutine = dog_run_coroutine(m->vm->run);
+    if (modes.left != DOG_MODE_n) {
+        coroutine->slots[0] = dog_left(m, modes);
+    } else {
+        dog_slots_copy(coroutine->slots, dog_slot_at(m->frame, m->step->b), (uint32_t)m->step->c);
+    }
+    m->frame->step = m->step;
+    return dog_suspend(m, coroutine);
 }
 
 DOG_WORK(take_error) {

@@ -73,7 +73,7 @@ DOG_INLINE DogSlot *dog_table_find_string(const DogVm *vm, const DogTable *table
     return NULL;
 }
 
-DogSlot *dog_table_find(const DogVm *vm, const DogTable *table, const DogSlot *key);
+DOG_API DogSlot *dog_table_find(const DogVm *vm, const DogTable *table, const DogSlot *key);
 
 // Adds a key that the table does not have.
 bool dog_table_insert(DogVm *vm, DogTable *table, const DogSlot *key, const DogSlot *value);
@@ -97,7 +97,7 @@ DOG_INLINE DogSlot *dog_table_value_at(const DogTable *table, int64_t position) 
     return key == NULL ? NULL : key + table->key_slots;
 }
 
-int64_t dog_table_skip_gaps(const DogTable *table, int64_t position);
+DOG_API int64_t dog_table_skip_gaps(const DogTable *table, int64_t position);
 
 // The first position after any given one that holds a key, or -1. A loop starts from -1.
 DOG_INLINE int64_t dog_table_next(const DogTable *table, int64_t position) {

@@ -89,7 +89,7 @@ DogFrame *dog_unwind(DogVm *vm) {
         if (frame->code->kind == DOG_CODE_BASE) return NULL;
         if (frame->code->kind == DOG_CODE_EVENT) {
             dog_event_abandon(vm, frame);
-        } else if (land_in(&search, frame)) {
+        } else if (frame->code->kind == DOG_CODE_SCRIPT && land_in(&search, frame)) {
             return frame;
         }
         vm->run->frame = frame->caller;

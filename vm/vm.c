@@ -12,6 +12,7 @@ bool dog_vm_init(DogVm *vm, DogAllocator allocator) {
     atomic_init(&vm->stop_requested, false);
     vm->call_depth = DOG_DEFAULT_CALL_DEPTH;
     vm->steps_left = UINT64_MAX;
+    vm->native.stack_allowance = DOG_DEFAULT_NATIVE_STACK;
     dog_heap_init(vm, allocator);
     vm->heap.bytes = sizeof *vm;
     dog_arena_init(&vm->arena, vm->allocator);
@@ -34,26 +35,31 @@ static void ask_for_steps(DogVm *vm, uint64_t owed) {
     }
 }
 
-bool dog_vm_refuel(DogVm *vm) {
+DogStatus dog_vm_find_fuel(DogVm *vm) {
     if (atomic_load_explicit(&vm->stop_requested, memory_order_relaxed)) {
         atomic_store(&vm->stop_requested, false);
-        return dog_vm_halt(vm, DOG_STOPPED);
+        return DOG_STOPPED;
     }
-    if (vm->fuel >= 0) return true;
+    if (vm->fuel >= 0) return DOG_OK;
     dog_heap_mark_a_little(vm);
     uint64_t owed = 0 - (uint64_t)vm->fuel;
     if (vm->steps_left == UINT64_MAX) {
         vm->fuel = FUEL_SLICE;
-        return true;
+        return DOG_OK;
     }
     ask_for_steps(vm, owed);
     if (owed > vm->steps_left) {
         vm->fuel = 0;
         vm->steps_left = 0;
-        return dog_vm_halt(vm, DOG_OUT_OF_STEPS);
+        return DOG_OUT_OF_STEPS;
     }
     vm->steps_left -= owed;
     vm->fuel = vm->steps_left < FUEL_SLICE ? (int64_t)vm->steps_left : FUEL_SLICE;
     vm->steps_left -= (uint64_t)vm->fuel;
-    return true;
+    return DOG_OK;
+}
+
+bool dog_vm_refuel(DogVm *vm) {
+    DogStatus status = dog_vm_find_fuel(vm);
+    return status == DOG_OK || dog_vm_halt(vm, status);
 }

@@ -11,12 +11,12 @@
 #include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/instrument.h"
+#include "vm/native_state.h"
 #include "vm/ring.h"
 
 enum {
     DOG_DEFAULT_CALL_DEPTH = 200000,
     DOG_NESTING_LIMIT = 200, // of built-ins, host functions and coroutines inside each other
-    DOG_TRACE_SITES = 24,    // a longer trace loses its outer calls
     DOG_CHUNK_HOLDERS = 16,
 };
 
@@ -38,6 +38,7 @@ struct DogVm {
     uint64_t (*more_steps)(void *context); // NULL, or what may extend a spent budget
     void *more_steps_context;
     atomic_bool stop_requested;
+    DogNativeState native;
 
     DogInstruments instruments;
 
@@ -73,6 +74,9 @@ static inline const DogStep *dog_vm_site(const DogVm *vm) {
 
 // Looks at the stop request and the step budget. Returns false after a halt.
 bool dog_vm_refuel(DogVm *vm);
+
+// The same, but it only gives the reason to halt, or DOG_OK. It looks at no frame.
+DogStatus dog_vm_find_fuel(DogVm *vm);
 
 enum { DOG_BYTES_A_STEP = 64, DOG_ELEMENTS_A_STEP = 8 };
 

@@ -1,0 +1,205 @@
+// codegen/c_writer.h: what the parts of the C back end share.
+//
+// Each variable becomes a C local for each of its slots, and each instruction a block of C. The
+// same code writes a function several times: the early passes throw their text away, and only note
+// what it needed, such as a frame. So no second description of the instructions can fall out of
+// step with this one.
+#ifndef DOG_CODEGEN_C_WRITER_H
+#define DOG_CODEGEN_C_WRITER_H
+
+#include "bytecode/instruction.h"
+#include "bytecode/native.h"
+#include "bytecode/occupancy.h"
+#include "support/list.h"
+
+typedef DOG_LIST(uint32_t) DogIndexes;
+
+// When a function takes its frame.
+typedef enum DogFraming {
+    DOG_FRAMING_AT_ENTRY,  // and it stores each reference there as it is assigned
+    DOG_FRAMING_ON_DEMAND, // anew wherever it needs one, with the references that are live there
+    DOG_FRAMING_RESUMABLE, // it yields, so its caller takes the frame
+} DogFraming;
+
+// What is known about one function.
+typedef struct DogCPlan {
+    bool is_native;
+    bool has_entry; // the runtime may call it
+    bool collects;  // it or a callee takes a frame, so it is given its caller's
+    bool changes_context;
+    bool has_loop;
+    DogFraming framing;
+    uint32_t work;   // about the instructions that a call runs, loops aside; DOG_NONE if unbounded
+    size_t weight;   // what it costs the C compiler
+    char *stored;    // '1' for each variable that it keeps in its frame, else '0'
+    bool *is_target; // for each instruction: a jump may lead there
+    bool *is_looped; // for each instruction: it lies under a backward jump
+    DogIndexes callees, callers; // once for each direct call
+
+    // What the last pass met.
+    uint32_t saves, usual_saves; // places that need the frame, and how often a call reaches one
+} DogCPlan;
+
+typedef struct DogCModule {
+    const DogModule *module;
+    DogArena *arena;
+    DogLinkSections sections;
+    DogCPlan *plans;
+    DogIndexes *targets; // by type id: the functions bound as it, or the classes that implement it
+    const DogType **types;         // by id
+    const DogType **shapes;        // by id: the records and arrays whose C structs are needed
+    DOG_LIST(uint64_t) operations; // a function and an instruction for each operation's link
+} DogCModule;
+
+typedef enum DogCPass { DOG_C_SURVEY, DOG_C_REHEARSAL, DOG_C_FINAL } DogCPass;
+
+typedef struct DogCWriter {
+    DogCModule *whole;
+    const DogModule *module;
+    DogBuffer *out;
+    DogArena *passing; // lasts for one instruction
+    DogCPass pass;
+    uint32_t index;
+    const DogFunction *function;
+    DogCPlan *plan;
+
+    DogOccupancy slots;
+    const DogInstruction *instruction;
+    const DogType **types; // of its operands
+    uint32_t depth;        // of braces
+    uint32_t temporaries;
+    bool has_counted;   // a step and the stack, since the last label
+    bool has_suspended; // in the instruction before
+} DogCWriter;
+
+typedef enum DogLeafKind { DOG_LEAF_INTEGER, DOG_LEAF_REAL, DOG_LEAF_POINTER } DogLeafKind;
+
+// One slot of a value, as a C expression.
+typedef struct DogLeaf {
+    DogLeafKind kind;
+    const char *text;
+} DogLeaf;
+
+typedef struct DogLeaves {
+    uint32_t count;
+    DogLeaf *items;
+} DogLeaves;
+
+// ---- c_text.c: statements, failures and frames
+
+void dog_c_line(DogCWriter *w, const char *pattern, ...) DOG_PRINTF(2, 3);
+const char *dog_c_text(DogCWriter *w, const char *pattern, ...) DOG_PRINTF(2, 3);
+
+const char *dog_c_link(DogCWriter *w, uint32_t section, uint32_t index);
+const char *dog_c_type(DogCWriter *w, const DogType *type);
+const char *dog_c_site(DogCWriter *w);
+
+// The label at which an error of this instruction goes on.
+const char *dog_c_catcher(DogCWriter *w, uint32_t instruction);
+
+// Fails unless `condition` holds. The second first calls dog_native_`report` with the site and
+// `details`, which is NULL or a list of arguments.
+void dog_c_require(DogCWriter *w, const char *condition);
+void dog_c_check(DogCWriter *w, const char *condition, const char *report, const char *details);
+void dog_c_check_that(DogCWriter *w, const char *condition, const char *check, const char *value);
+
+void dog_c_count_step(DogCWriter *w);
+void dog_c_jump(DogCWriter *w, uint32_t target);
+
+typedef enum DogOften { DOG_RARELY, DOG_USUALLY } DogOften;
+
+// Brings `frame` up to date, before anything that may collect, throw or run other code.
+void dog_c_save(DogCWriter *w, DogOften often);
+void dog_c_push_frame(DogCWriter *w, const char *catcher);
+
+// The VM's own slots follow the function's.
+uint32_t dog_c_unit_slot(const DogFunction *function, const DogCPlan *plan, uint32_t unit);
+uint32_t dog_c_slot_count(const DogFunction *function, const DogCPlan *plan);
+
+// ---- c_values.c: operands
+
+DogLeafKind dog_c_leaf_kind(uint8_t slot_kind);
+const char *dog_c_declarator(DogLeafKind kind); // "double ", ready for a name
+const char *dog_c_as(DogCWriter *w, DogLeaf leaf, DogLeafKind kind);
+
+DogLeaves dog_c_leaves(DogCWriter *w, uint32_t count);
+DogLeaves dog_c_single(DogCWriter *w, DogLeafKind kind, const char *text);
+DogLeaves dog_c_part(DogLeaves whole, uint32_t first, uint32_t count);
+DogLeaves dog_c_join(DogCWriter *w, DogLeaves first, DogLeaves second);
+DogLeaves dog_c_zero(DogCWriter *w, uint32_t count);
+
+// Places: the slots of values of these types at a DogSlot pointer; the members of a struct, from
+// `first` on, after an expression that ends in "." or "->"; the locals of a variable.
+DogLeaves dog_c_in_slots(DogCWriter *w, const char *slots, const DogType *const *types,
+                         uint32_t count);
+DogLeaves dog_c_members(DogCWriter *w, const char *before, const DogLayout *layout, uint32_t first,
+                        uint32_t count);
+DogLeaves dog_c_locals(DogCWriter *w, const DogVariable *variable);
+DogLeaves dog_c_fields(DogCWriter *w, const DogType *record, const char *object);
+
+// Copies a value into new locals, or into a new array of slots whose name it gives.
+DogLeaves dog_c_hold(DogCWriter *w, DogLeaves value);
+const char *dog_c_spread(DogCWriter *w, DogLeaves value);
+void dog_c_assign(DogCWriter *w, DogLeaves place, DogLeaves value);
+void dog_c_fill_slots(DogCWriter *w, const char *slots, DogLeaves value);
+
+// For a place in the heap that holds a `type`.
+void dog_c_barrier(DogCWriter *w, DogLeaves place, const DogType *type);
+void dog_c_overwrite(DogCWriter *w, DogLeaves place, const DogType *type, DogLeaves value);
+
+// Moves a variable between its locals and the frame.
+void dog_c_store_variable(DogCWriter *w, const DogVariable *variable);
+void dog_c_load_variable(DogCWriter *w, const DogVariable *variable);
+
+// Gives the first variable from `*slot` on that is live at this instruction, or NULL.
+const DogVariable *dog_c_next_live(const DogCWriter *w, uint32_t *slot);
+
+// The instruction's operands. `dog_c_inputs` joins all from `first` on.
+DogLeaves dog_c_read(DogCWriter *w, uint32_t operand);
+const char *dog_c_read_one(DogCWriter *w, uint32_t operand);
+DogLeaves dog_c_inputs(DogCWriter *w, uint32_t first);
+void dog_c_give(DogCWriter *w, uint32_t operand, DogLeaves value);
+void dog_c_give_integer(DogCWriter *w, const char *text);
+void dog_c_give_results(DogCWriter *w, DogLeaves values);
+
+// ---- The instructions. Each of these returns false if the operation is not one of its own.
+
+bool dog_c_write_number(DogCWriter *w);
+bool dog_c_write_object(DogCWriter *w);
+bool dog_c_write_collection(DogCWriter *w);
+bool dog_c_write_call(DogCWriter *w);
+
+// Does the instruction through vm/operation_calls.h.
+void dog_c_write_by_call(DogCWriter *w, DogOften often);
+
+// ---- c_function.c
+
+// The function's result struct and prototype, and then its definition with its entry.
+void dog_c_declare_function(DogCModule *whole, uint32_t index, DogArena *scratch, DogBuffer *out);
+void dog_c_write_function(DogCModule *whole, uint32_t index, DogCPass pass, DogArena *scratch,
+                          DogBuffer *out);
+
+// A call of a function that does not yield, with `top` as its caller's frame.
+const char *dog_c_direct_call(DogCWriter *w, uint32_t callee, const char *top, DogLeaves inputs);
+DogLeaves dog_c_results(DogCWriter *w, uint32_t callee, const char *before);
+
+// ---- c_plan.c
+
+// More than this is left to the VM: in one function, and in a whole module.
+enum { DOG_C_HEAVIEST_FUNCTION = 300 * 1000, DOG_C_HEAVIEST_MODULE = 4 * 1000 * 1000 };
+
+// Decides all about each function. Uses the end of `out` as scratch space.
+void dog_c_plan(DogCModule *whole, DogBuffer *out);
+
+// The functions that a call through a closure or an interface tests for, and calls directly.
+typedef struct DogCTarget {
+    uint32_t function;
+    const DogType *receiver; // of a method
+} DogCTarget;
+
+enum { DOG_C_MOST_TARGETS = 6 };
+
+uint32_t dog_c_find_targets(const DogCModule *whole, const DogInstruction *call,
+                            DogCTarget targets[DOG_C_MOST_TARGETS]);
+
+#endif
