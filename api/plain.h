@@ -35,7 +35,10 @@ DOG_INLINE DogSlot dog_plain_slot(DogKind kind, const DogValue *value) {
 
 DOG_INLINE void dog_plain_value(DogKind kind, DogSlot slot, DogValue *value) {
     *value = (DogValue){.kind = kind, .as.wide = {slot.bits, 0}};
-    if (DOG_UNLIKELY(kind == DOG_BOOL)) value->as.boolean = slot.integer != 0;
+    // Where the low byte comes first, a bool's 0 or 1 is in place already.
+    if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ && kind == DOG_BOOL) {
+        value->as.boolean = slot.integer != 0;
+    }
 }
 
 // These return false unless the type is plain and the value is of it.
