@@ -95,9 +95,20 @@ static void test_while(DogLowerer *lowerer, const DogCondition *condition, DogIr
         dog_lower_test(lowerer, value, body, exit);
         return;
     }
-    dog_build_assign(build, value->offset, subject, dog_lower_expression(lowerer, value));
+    DogIrOperand optional = dog_lower_expression(lowerer, value);
+    if (!dog_ir_same_operand(optional, subject)) {
+        dog_build_assign(build, value->offset, subject, optional);
+    }
     DogIrOperand is_nil = dog_build_is_nil(build, value->offset, value->type, subject);
     dog_build_branch(build, value->offset, is_nil, exit, body);
+}
+
+// A plain variable needs no copy, as nothing runs between its test and its unwrapping.
+static DogIrOperand choose_subject(DogLowerer *lowerer, const DogExpression *value) {
+    bool is_plain = value->kind == DOG_EXPRESSION_LOCAL && value->local->cell == NULL &&
+                    !value->local->is_shared;
+    return is_plain ? dog_lower_register(lowerer, value->local)
+                    : dog_build_temporary(&lowerer->build, value->type);
 }
 
 void dog_lower_while(DogLowerer *lowerer, const DogStatement *statement) {
@@ -106,7 +117,7 @@ void dog_lower_while(DogLowerer *lowerer, const DogStatement *statement) {
     DogIrBlock *body = dog_build_new_block(build);
     DogIrBlock *exit = dog_build_new_block(build);
     DogIrOperand subject = {0};
-    if (condition->local != NULL) subject = dog_build_temporary(build, condition->value->type);
+    if (condition->local != NULL) subject = choose_subject(lowerer, condition->value);
     test_while(lowerer, condition, subject, body, exit);
     dog_build_begin(build, body);
     if (condition->local != NULL) dog_lower_declare_content(lowerer, condition, subject);

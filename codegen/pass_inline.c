@@ -12,6 +12,7 @@ enum {
     LARGEST_GIVEN_CLOSURE = 150,
     LARGEST_CALLED_ONCE = 300,
     LARGEST_IN_ITSELF = 48,
+    LARGEST_TWICE_IN_ITSELF = 16,
 };
 
 enum { MOST_RESULTS_IN_PLACE = 4 };
@@ -241,5 +242,7 @@ bool dog_pass_inline_self(DogOptimiser *optimiser) {
     DogIrFunction self = *optimiser->function;
     DogIrBlock anchor = {0};
     self.entry = dog_clone_blocks(optimiser, (DogBlockRun){self.entry, NULL}, &anchor, NULL).first;
-    return expand_calls(&(Inliner){optimiser, .self = &self, .own_size = summary->size});
+    Inliner inliner = {optimiser, .self = &self, .own_size = summary->size};
+    return expand_calls(&inliner) &&
+           (summary->size > LARGEST_TWICE_IN_ITSELF || expand_calls(&inliner));
 }

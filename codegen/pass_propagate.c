@@ -81,7 +81,7 @@ static bool forget_writes_before(Propagation *pass, uint32_t join, uint32_t domi
     return true;
 }
 
-// The only way into `block` is from the end of `source`.
+// The only way into `block`, but for going round a loop that it heads, is from the end of `source`.
 static void learn_from_branch(Propagation *pass, const DogIrBlock *source,
                               const DogIrBlock *block) {
     const DogIrInstruction *branch = source->last;
@@ -96,9 +96,15 @@ static void enter_block(Propagation *pass, uint32_t block) {
     uint32_t dominator = graph->points[dog_graph_start(block)].dominator;
     if (dominator == DOG_GRAPH_ROOT) return;
     uint32_t first = graph->first_source[block];
-    if (graph->first_source[block + 1] == first + 1 && !dog_graph_is_start(dominator)) {
+    uint32_t end = graph->first_source[block + 1];
+    uint32_t forward_count = 0;
+    for (uint32_t i = first; i < end; i++)
+        forward_count += graph->sources[i] < dog_graph_start(block);
+    if (forward_count == 1 && !dog_graph_is_start(dominator)) {
         learn_from_branch(pass, graph->blocks[dog_graph_block(dominator)], graph->blocks[block]);
-    } else if (!forget_writes_before(pass, block, dominator)) {
+        if (end - first == 1) return;
+    }
+    if (!forget_writes_before(pass, block, dominator)) {
         dog_terms_forget_variables(&pass->terms);
         dog_terms_forget_memory(&pass->terms, DOG_ALIASES_ALL);
     }

@@ -13,11 +13,18 @@ static const DogIrFunction *function_of(const DogTerms *terms) {
 
 // ---- Inputs ----
 
-// A variable with several writes has to exist anyway, so only a constant is better than it.
+static bool is_copy(const DogIrInstruction *writer) {
+    return writer != NULL && writer->op == DOG_OP_MOVE && !dog_ir_is_memory(writer->operands[1]);
+}
+
+// A variable that is computed, or has several writes, exists anyway. Only a constant is better.
 static void improve_variable(DogTerms *terms, DogIrOperand *operand) {
     DogTerm *value = dog_terms_of(terms, *operand);
     if (dog_ir_same_operand(value->holder, *operand)) return;
-    if (terms->uses[operand->index].writes > 1 && value->key.op != DOG_TERM_CONSTANT) return;
+    const DogIrUses *uses = &terms->uses[operand->index];
+    bool may_vanish = uses->writes == 1 &&
+                      (is_copy(uses->writer) || !dog_ir_is_whole(function_of(terms), *operand));
+    if (!may_vanish && value->key.op != DOG_TERM_CONSTANT) return;
     if (dog_terms_is_held(terms, value, operand->type)) *operand = value->holder;
 }
 
@@ -100,7 +107,7 @@ static void visit_copy(DogTerms *terms, DogIrBlock *block, DogIrInstruction *mov
                       terms->uses[from.index].reads == 1 && terms->uses[from.index].writes == 1 &&
                       dog_pass_is_local(function_of(terms), from.index) &&
                       dog_pass_is_local(function_of(terms), to.index) && from.type == to.type;
-    if (takes_over) dog_terms_release(value);
+    if (takes_over && value->key.op != DOG_TERM_CONSTANT) value->holder.type = NULL;
     dog_terms_assign(terms, to, value);
 }
 
@@ -149,9 +156,6 @@ static void visit_expression(DogTerms *terms, DogIrBlock *block, DogIrInstructio
     if (should_reuse(terms, instruction, value)) {
         become_move(instruction, value->holder);
         if (dog_terms_has(terms, result, value)) dog_ir_remove(block, instruction);
-    } else {
-        // Its readers must not be led to the holder that has just been passed over.
-        dog_terms_release(value);
     }
     dog_terms_assign(terms, result, value);
 }

@@ -87,6 +87,7 @@ static void order_from(Survey *survey, uint32_t root) {
             depth--;
             continue;
         }
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the caller has a callee left
         uint32_t callee = survey->callees.items[survey->next_callee[caller]++ - 1];
         if (survey->next_callee[callee] != 0) continue;
         survey->next_callee[callee] = survey->first_callee[callee] + 1;

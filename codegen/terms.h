@@ -70,11 +70,6 @@ bool dog_terms_is_held(DogTerms *terms, DogTerm *value, const DogType *type);
 // Whether the operand is a whole variable that is known to have this value already.
 bool dog_terms_has(DogTerms *terms, DogIrOperand operand, const DogTerm *value);
 
-// Lets the next variable that is given the value become its holder.
-static inline void dog_terms_release(DogTerm *value) {
-    if (value->key.op != DOG_TERM_CONSTANT) value->holder.type = NULL;
-}
-
 void dog_terms_equate(DogTerms *terms, DogTerm *value, DogTerm *equal);
 
 // Records a write to a variable or a part. `value` is NULL if it is unknown.

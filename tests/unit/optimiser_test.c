@@ -65,12 +65,15 @@ static void a_function_with_blocks_is_called(void **state) {
                      "return\n");
 }
 
-static void recursion_is_unrolled_once(void **state) {
+static void a_small_recursion_is_unrolled_twice(void **state) {
     (void)state;
     assert_optimised("pub fn f(n: int) { if n > 0 { f(n -% 1); } }\n",
                      "lt.int.rkr R1, 0, R0\n"
                      "jump_unless.bool.r R1, L1\n"
                      "sub_wrap.int.rrk R1, R0, 1\n"
+                     "lt.int.rkr R2, 0, R1\n"
+                     "jump_unless.bool.r R2, L1\n"
+                     "sub_wrap.int.rrk R1, R1, 1\n"
                      "lt.int.rkr R2, 0, R1\n"
                      "jump_unless.bool.r R2, L1\n"
                      "sub_wrap.int.rrk R1, R1, 1\n"
@@ -323,7 +326,7 @@ int main(void) {
         cmocka_unit_test(identities_cost_nothing),
         cmocka_unit_test(a_function_with_a_context_of_its_own_is_called),
         cmocka_unit_test(a_function_with_blocks_is_called),
-        cmocka_unit_test(recursion_is_unrolled_once),
+        cmocka_unit_test(a_small_recursion_is_unrolled_twice),
         cmocka_unit_test(a_known_closure_and_its_cell_vanish),
         cmocka_unit_test(a_receiver_of_known_class_is_called_directly),
         cmocka_unit_test(an_inlined_condition_is_only_branches),
