@@ -1,0 +1,82 @@
+// cli/history.c: finds the state folder as the XDG base directory specification says.
+#include "cli/history.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/file.h"
+
+enum { LARGEST_FILE = 64 * 1024 * 1024 };
+
+static bool is_absolute(const char *path) { return path != NULL && path[0] == '/'; }
+
+static bool write_path(DogBuffer *path, const char *name) {
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    if (is_absolute(state)) {
+        dog_buffer_format(path, "%s/dog/%s", state, name);
+    } else if (is_absolute(home)) {
+        dog_buffer_format(path, "%s/.local/state/dog/%s", home, name);
+    }
+    return *dog_buffer_string(path) != '\0';
+}
+
+static void make_folders(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+}
+
+// Refuses a link, a device or another user's file, any of which could carry the lines elsewhere.
+static int open_private(const char *path) {
+    mode_t mode = S_IRUSR | S_IWUSR;
+    int descriptor = open(path, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, mode);
+    if (descriptor < 0) return -1;
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == geteuid() &&
+        fchmod(descriptor, mode) == 0) {
+        return descriptor;
+    }
+    close(descriptor);
+    return -1;
+}
+
+static DogText last_lines(DogText text, size_t count) {
+    size_t start = text.length;
+    while (start > 0 && (text.bytes[start - 1] != '\n' || count-- > 0)) start--;
+    return (DogText){text.bytes + start, text.length - start};
+}
+
+static int load(const char *path, DogBuffer *lines) {
+    int descriptor = open_private(path);
+    DogBuffer file = dog_buffer_new(dog_allocator_default());
+    if (descriptor >= 0 && dog_file_read_descriptor(descriptor, LARGEST_FILE, &file) == 0) {
+        DogText newest = last_lines(dog_buffer_text(&file), DOG_HISTORY_LINES);
+        dog_buffer_add(lines, newest);
+        if (newest.length < file.length / 2 && dog_file_replace(path, newest) == 0) {
+            close(descriptor);
+            descriptor = open_private(path);
+        }
+    }
+    dog_buffer_free(&file);
+    return descriptor;
+}
+
+int dog_history_open(const char *name, DogBuffer *lines) {
+    DogBuffer path = dog_buffer_new(dog_allocator_default());
+    int descriptor = -1;
+    if (write_path(&path, name)) {
+        make_folders(path.bytes);
+        descriptor = load(path.bytes, lines);
+    }
+    dog_buffer_free(&path);
+    return descriptor;
+}
+
+void dog_history_add(int descriptor, DogText line) {
+    ssize_t written = descriptor < 0 ? 0 : write(descriptor, line.bytes, line.length);
+    (void)written;
+}
