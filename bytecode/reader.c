@@ -65,12 +65,12 @@ static void read_header(DogReader *reader) {
 
 static void read_names(DogReader *reader, uint32_t count) {
     reader->name_count = count + 1;
-    reader->names = DOG_NEW_ARRAY(reader->inspection->scratch, const char *, reader->name_count);
-    reader->names[0] = "";
+    reader->names = DOG_NEW_ARRAY(reader->inspection->scratch, DogText, reader->name_count);
+    reader->names[0] = dog_text_of("");
     for (uint32_t i = 1; i <= count; i++) {
         DogText name = read_text(reader);
         if (strlen(name.bytes) != name.length) dog_reader_reject(reader, "a name holds a NUL");
-        reader->names[i] = name.bytes;
+        reader->names[i] = name;
     }
 }
 

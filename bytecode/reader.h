@@ -24,7 +24,7 @@ typedef struct DogReader {
     DogArena *arena; // the module's
     const uint8_t *start, *at, *end;
     // By their numbers in the file. Number 0 is the empty name, and no type.
-    const char **names;
+    DogText *names;
     const DogType **types;
     uint32_t name_count, type_count;
     DogOperand *spare_operands; // taken from the arena many at a time
@@ -70,8 +70,12 @@ static inline uint32_t dog_reader_count(DogReader *reader) {
     return count;
 }
 
+// A name is stored once however often it is used, but whatever uses it may hash or compare it.
 static inline const char *dog_reader_name(DogReader *reader) {
-    return reader->names[dog_reader_below(reader, reader->name_count, "a name does not exist")];
+    DogText name =
+        reader->names[dog_reader_below(reader, reader->name_count, "a name does not exist")];
+    dog_inspection_spend(reader->inspection, name.length);
+    return name.bytes;
 }
 
 static inline const DogType *dog_reader_type_or_none(DogReader *reader) {

@@ -92,17 +92,6 @@ DOG_DEFINE_BUILTIN(array_reverse) {
     return true;
 }
 
-// The most bytes that comparing something with this value may read.
-static size_t comparison_bytes(const DogLayout *layout, const DogSlot *value) {
-    size_t bytes = layout->slot_count * sizeof(DogSlot);
-    for (size_t i = 0; layout->has_references && i < layout->slot_count; i++) {
-        if (layout->slots[i] == DOG_SLOT_STRING && value[i].string != NULL) {
-            bytes += value[i].string->length;
-        }
-    }
-    return bytes;
-}
-
 // The first position from `at` up to `end` whose element equals the value, or else `end`.
 static size_t scan(const DogArray *array, size_t at, size_t end, const DogSlot *value) {
     const DogType *element = dog_array_element(array);
@@ -126,12 +115,14 @@ static size_t scan(const DogArray *array, size_t at, size_t end, const DogSlot *
 
 // Sets `*position` to the value's, or to the length. Returns false after a halt.
 static bool search(DogVm *vm, const DogArray *array, const DogSlot *value, size_t *position) {
-    enum { STRETCH = 1024 }; // elements between looks at the step budget
-    size_t bytes = comparison_bytes(&dog_array_element(array)->value, value);
-    for (size_t from = 0;; from += STRETCH) {
-        size_t end = array->length - from < STRETCH ? array->length : from + STRETCH;
+    enum { STRETCH = 1024, HEAVY = 4096 }; // elements between looks at the budget, unless heavy
+    size_t bytes = dog_value_weight(&dog_array_element(array)->value, value);
+    size_t stretch = bytes < HEAVY ? STRETCH : 1;
+    if (!dog_charge_bytes(vm, bytes)) return false;
+    for (size_t from = 0;; from += stretch) {
+        size_t end = array->length - from < stretch ? array->length : from + stretch;
         *position = scan(array, from, end, value);
-        if (!dog_charge_bytes(vm, (*position - from + 1) * bytes)) return false;
+        if (!dog_charge_bytes(vm, (*position - from) * bytes)) return false;
         if (*position < end || end == array->length) return true;
     }
 }

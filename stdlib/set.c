@@ -1,5 +1,6 @@
 // stdlib/set.c: the built-ins of property sets, their watchers and their tables.
 #include "stdlib/stdlib.h"
+#include "stdlib/work.h"
 #include "vm/array.h"
 #include "vm/event.h"
 #include "vm/table.h"
@@ -33,17 +34,29 @@ DOG_DEFINE_BUILTIN(properties) {
     return ok;
 }
 
-DOG_DEFINE_BUILTIN(set_get) { return dog_set_get(vm, inputs[0].set, inputs[1].string, outputs); }
+static bool charge_name(DogVm *vm, const DogString *name) {
+    return name == NULL || dog_charge_bytes(vm, name->length);
+}
 
-DOG_DEFINE_BUILTIN(set_put) { return dog_set_put(vm, inputs[0].set, inputs[1].string, &inputs[2]); }
+DOG_DEFINE_BUILTIN(set_get) {
+    DogString *name = inputs[1].string;
+    return charge_name(vm, name) && dog_set_get(vm, inputs[0].set, name, outputs);
+}
+
+DOG_DEFINE_BUILTIN(set_put) {
+    DogString *name = inputs[1].string;
+    return charge_name(vm, name) && dog_set_put(vm, inputs[0].set, name, &inputs[2]);
+}
 
 DOG_DEFINE_BUILTIN(set_watch) {
+    if (!charge_name(vm, inputs[1].string)) return false;
     DogWatcher watcher = {.closure = inputs[2].closure};
     outputs[0].watch = dog_watch_add_by_name(vm, inputs[0].set, inputs[1].string, watcher);
     return outputs[0].watch != NULL;
 }
 
 DOG_DEFINE_BUILTIN(watch_cancel) {
+    if (!charge_name(vm, inputs[0].watch->name)) return false;
     dog_watch_cancel(vm, inputs[0].watch);
     return true;
 }

@@ -41,8 +41,14 @@ static bool is_in_pool(const DogContext *entry) {
     return entry->key.type == NULL || entry->key.type->kind != DOG_TYPE_ERROR_KIND;
 }
 
-static const DogContext *find(const DogContext *entry, Key key) {
-    while (entry != NULL && !has_key(entry, key)) entry = entry->next;
+// Each entry that is passed costs a step. Also gives NULL after a halt.
+static const DogContext *find(DogVm *vm, const DogContext *entry, Key key) {
+    uint64_t name_steps = key.name == NULL ? 0 : key.name->length / DOG_BYTES_A_STEP;
+    for (; entry != NULL; entry = entry->next) {
+        bool is_found = has_key(entry, key);
+        if (!dog_vm_charge(vm, name_steps + !is_found)) return NULL;
+        if (is_found) break;
+    }
     return entry;
 }
 
@@ -65,12 +71,12 @@ static bool append(DogVm *vm, Draft *draft, Key key, const DogSlot *any) {
 
 // Copies what comes before the key's entry, and shares what follows it.
 static bool end_without(DogVm *vm, Draft *draft, DogContext *rest, Key key) {
-    const DogContext *dropped = find(rest, key);
+    const DogContext *dropped = find(vm, rest, key);
     for (; dropped != NULL && rest != dropped; rest = rest->next) {
         if (!append(vm, draft, rest->key, rest->any)) return false;
     }
     *draft->end = dropped == NULL ? rest : dropped->next;
-    return true;
+    return vm->halt == DOG_OK;
 }
 
 static bool close_draft(DogVm *vm, const Draft *draft, bool ok, DogContext **context) {
@@ -124,17 +130,18 @@ static const DogSlot nil[2];
 
 bool dog_context_inject(DogVm *vm, const DogContext *context, const DogString *name,
                         const DogType *type, DogSlot *result) {
-    const DogContext *entry = find(context, (Key){.name = name});
-    if (entry == NULL) entry = find(context, (Key){.type = type});
+    const DogContext *entry = find(vm, context, (Key){.name = name});
+    if (entry == NULL) entry = find(vm, context, (Key){.type = type});
     if (entry == NULL && type->kind == DOG_TYPE_OPTIONAL) {
-        entry = find(context, (Key){.type = type->element});
+        entry = find(vm, context, (Key){.type = type->element});
     }
+    if (vm->halt != DOG_OK) return false;
     return dog_value_take(type, entry == NULL ? nil : entry->any, result) ||
            refuse(vm, name, type, entry);
 }
 
 bool dog_context_bypass(DogVm *vm, DogContext **context, const DogType *kind) {
-    return dog_context_is_bypassed(*context, kind) ||
+    return dog_context_is_bypassed(vm, *context, kind) ||
            replace(vm, context, (Key){.type = kind}, nil);
 }
 
@@ -144,8 +151,8 @@ bool dog_context_unbypass(DogVm *vm, DogContext **context, const DogType *kind) 
     return close_draft(vm, &draft, end_without(vm, &draft, *context, (Key){.type = kind}), context);
 }
 
-bool dog_context_is_bypassed(const DogContext *context, const DogType *kind) {
-    return find(context, (Key){.type = kind}) != NULL;
+bool dog_context_is_bypassed(DogVm *vm, const DogContext *context, const DogType *kind) {
+    return find(vm, context, (Key){.type = kind}) != NULL;
 }
 
 bool dog_context_overlay(DogVm *vm, DogContext **context, DogContext *over) {
@@ -154,7 +161,8 @@ bool dog_context_overlay(DogVm *vm, DogContext **context, DogContext *over) {
     open_draft(vm, &draft);
     bool ok = true;
     for (; ok && over != NULL; over = over->next) {
-        if (is_in_pool(over)) ok = append(vm, &draft, over->key, over->any);
+        ok =
+            dog_vm_charge(vm, 1) && (!is_in_pool(over) || append(vm, &draft, over->key, over->any));
     }
     *draft.end = *context;
     return close_draft(vm, &draft, ok, context);

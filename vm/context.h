@@ -27,7 +27,9 @@ bool dog_context_inject(DogVm *vm, const DogContext *context, const DogString *n
 
 bool dog_context_bypass(DogVm *vm, DogContext **context, const DogType *kind);
 bool dog_context_unbypass(DogVm *vm, DogContext **context, const DogType *kind);
-bool dog_context_is_bypassed(const DogContext *context, const DogType *kind);
+
+// This counts steps, and gives false after a halt.
+bool dog_context_is_bypassed(DogVm *vm, const DogContext *context, const DogType *kind);
 
 // Lays the pool of `over` on top of that of `*context`, whose bypass table stays.
 bool dog_context_overlay(DogVm *vm, DogContext **context, DogContext *over);

@@ -18,7 +18,7 @@ static DogFrame *first_frame(DogCoroutine *coroutine) {
 
 DogCoroutine *dog_coroutine_new(DogVm *vm, const DogType *type, DogRoutine *routine) {
     const DogCode *code = dog_routine_code(vm, routine);
-    if (code == NULL) return NULL;
+    if (code == NULL || !dog_vm_charge(vm, code->need / DOG_STACK_BYTES_A_STEP)) return NULL;
     const DogType *yielded = routine->type->signature.yield_type;
     uint32_t value_slots = yielded == NULL ? 0 : yielded->value.slot_count;
     uint32_t head_slots = value_slots + routine->output_slots;

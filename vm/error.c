@@ -116,20 +116,23 @@ static void write_call(TraceWriter *writer, const DogSourceCall *call) {
         return;
     }
     write_repeats(writer);
-    dog_buffer_format(writer->out, "  at %s (%s:%u)\n", call->function->name,
+    dog_buffer_format(writer->out, "  at %.1000s (%.4096s:%u)\n", call->function->name,
                       call->file->local_path, (unsigned)call->line);
     writer->last = *call;
 }
 
 static void write_sites(DogBuffer *out, const DogSite *sites, size_t count) {
+    enum { MOST_CALLS = 10 * DOG_TRACE_SITES }; // a module may claim any number of inlined ones
     TraceWriter writer = {.out = out};
-    for (size_t i = 0; i < count; i++) {
+    uint32_t calls = 0;
+    for (size_t i = 0; i < count && calls < MOST_CALLS; i++) {
         DogSourceCall call = dog_site_call(&sites[i]);
         do write_call(&writer, &call);
-        while (dog_source_call_leave(&call));
+        while (++calls < MOST_CALLS && dog_source_call_leave(&call));
     }
     write_repeats(&writer);
-    if (count != 0 && sites[count - 1].has_more) dog_buffer_add_string(out, "  ... and more\n");
+    if (calls == MOST_CALLS || (count != 0 && sites[count - 1].has_more))
+        dog_buffer_add_string(out, "  ... and more\n");
 }
 
 const DogSite *dog_error_sites(const DogError *error, size_t *count) {

@@ -140,11 +140,11 @@ static void note_now(DogVm *vm, const DogFrame *top, const DogSet *set, const Do
 static DogFrame *overwrite(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
                            const DogSlot *key, DogSlot *whole, uint32_t offset,
                            const DogLayout *layout, const DogSlot *value) {
-    if (!dog_value_changes(layout, whole + offset, value)) {
+    if (!dog_value_changes(vm, layout, whole + offset, value)) {
         dog_object_store(vm, layout, whole + offset, value);
         return top;
     }
-    DogFrame *frame = open_event(vm, top, set, property, key);
+    DogFrame *frame = vm->halt == DOG_OK ? open_event(vm, top, set, property, key) : NULL;
     if (frame == NULL) return NULL;
     note_old(vm, set, property, key, whole);
     dog_object_store(vm, layout, whole + offset, value);
@@ -223,9 +223,10 @@ bool dog_event_finish(DogVm *vm, DogFrame *top, DogFrame *frame) {
 static bool remove_each(DogVm *vm, DogTable *table, const DogTable *keys) {
     DogFrame *top = vm->run->frame;
     for (int64_t at = dog_table_next(keys, -1); at >= 0; at = dog_table_next(keys, at)) {
+        const DogSlot *key = dog_table_key_at(keys, at);
+        if (!dog_vm_charge(vm, dog_table_key_steps(table, key))) return false;
         DogSlot removed;
-        DogFrame *frame =
-            dog_event_remove_key(vm, top, table, dog_table_key_at(keys, at), &removed);
+        DogFrame *frame = dog_event_remove_key(vm, top, table, key, &removed);
         if (!dog_event_finish(vm, top, frame)) return false;
     }
     return true;

@@ -82,14 +82,15 @@ DOG_INLINE void dog_event_read(const DogVm *vm, DogEvent *event, DogMoment momen
     }
 }
 
-DOG_INLINE bool dog_event_has_changed(DogEvent *event, DogMoment since, bool quick) {
+DOG_INLINE bool dog_event_has_changed(DogVm *vm, DogEvent *event, DogMoment since, bool quick) {
     const DogProperty *property = event->property;
     const DogSlot *old = dog_event_value(event, since, quick);
     const DogSlot *now = dog_event_value(event, DOG_MOMENT_NOW, quick);
     if (quick && DOG_UNLIKELY(property->is_double)) return dog_double_changes(*old, *now);
     if (quick) return old->bits != now->bits;
-    if (!property->is_table) return dog_value_changes(property->layout, old, now);
-    return old->integer != now->integer || dog_value_changes(property->layout, old + 1, now + 1);
+    if (!property->is_table) return dog_value_changes(vm, property->layout, old, now);
+    return old->integer != now->integer ||
+           dog_value_changes(vm, property->layout, old + 1, now + 1);
 }
 
 // The change as its hearers take it. Where the optional of a key's value has no slot for presence,
@@ -178,10 +179,10 @@ DOG_INLINE void dog_event_begin_settling(DogEvent *event) {
 }
 
 // Returns false if there is nobody to tell, or nothing.
-DOG_INLINE bool dog_event_begin_hearing(const DogVm *vm, DogEvent *event, bool quick) {
+DOG_INLINE bool dog_event_begin_hearing(DogVm *vm, DogEvent *event, bool quick) {
     DogWatch *first =
         dog_event_first_watcher(vm, event->set, event->property, dog_event_key(event), quick);
-    if (first == NULL || !dog_event_has_changed(event, DOG_MOMENT_KNOWN, quick)) return false;
+    if (first == NULL || !dog_event_has_changed(vm, event, DOG_MOMENT_KNOWN, quick)) return false;
     event->is_hearing = true;
     event->rounds++;
     event->next_watch = first;
@@ -191,12 +192,12 @@ DOG_INLINE bool dog_event_begin_hearing(const DogVm *vm, DogEvent *event, bool q
 
 // After a round with a store in it, says whether it left the value changed. Comparing alone would
 // not do: a function differs even from itself.
-DOG_INLINE bool dog_event_take_store(const DogVm *vm, DogEvent *event, bool quick) {
+DOG_INLINE bool dog_event_take_store(DogVm *vm, DogEvent *event, bool quick) {
     if (event->is_hearing) dog_event_recall(event, DOG_MOMENT_KNOWN, DOG_MOMENT_NOW, quick);
     event->is_stored = false;
     dog_event_recall(event, DOG_MOMENT_OLD, DOG_MOMENT_NOW, quick);
     dog_event_read(vm, event, DOG_MOMENT_NOW, quick);
-    return dog_event_has_changed(event, DOG_MOMENT_OLD, quick);
+    return dog_event_has_changed(vm, event, DOG_MOMENT_OLD, quick);
 }
 
 // For the quick form: true if nothing is left to do but to end it. False says nothing.
@@ -227,6 +228,7 @@ DOG_INLINE DogFrame *dog_event_step(DogVm *vm, DogFrame *frame, bool quick) {
                 return dog_event_overflow(vm, event->property, "has not settled by round",
                                           DOG_EVENT_ROUND_LIMIT);
             }
+            if (!quick && vm->halt != DOG_OK) return NULL;
             dog_event_begin_settling(event);
             return frame;
         }

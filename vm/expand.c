@@ -74,6 +74,7 @@ static void expand_instruction(DogExpander *e) {
     dog_instruction_operand_types(e->program->module, e->function, e->instruction, e->types);
     e->spare = e->size;
     if (e->map->writes != NULL) dog_expander_hook(e);
+    dog_expander_take_toll(e);
     prepare_inputs(e);
     dog_expander_recall_inputs(e);
     if (!dog_expand_numbers(e) && !dog_expand_objects(e) && !dog_expand_collections(e) &&
@@ -107,6 +108,7 @@ static void expand(void *context) {
         expand_instruction(e);
     }
     e->starts[function->instruction_count] = e->drafts.count;
+    dog_expander_count_jumps_over_tolls(e);
     e->routine->code = dog_expander_finish(e);
 }
 

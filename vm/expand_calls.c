@@ -23,7 +23,8 @@ static uint32_t total_width(DogExpander *e, const DogSpot *spots, uint32_t count
 // Has the step that made a number write it straight to `offset`, if the call is its only use.
 // A reference stays in its variable, where the collector can see it.
 static bool redirect(DogExpander *e, const DogSpot *input, int32_t offset, uint32_t settled_from) {
-    enum { SEARCHED_DRAFTS = 16 };
+    enum { SEARCHED_DRAFTS = 16, SEARCHED_OPERANDS = 16 };
+    if (e->instruction->operand_count > SEARCHED_OPERANDS) return false;
     if (input->holder >= e->function->variable_count || e->is_stored.items[input->holder])
         return false;
     const DogVariable *variable = &e->function->variables[input->holder];

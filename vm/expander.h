@@ -71,6 +71,7 @@ typedef struct DogExpander {
     int32_t located_array, located_index;  // if `in_word` is DOG_LOCATED: their slots
     const DogVariable *kept[DOG_KEEPERS];
     uint32_t kept_count, kept_until; // the instruction after their loop
+    uint64_t unpaid_work;            // since the last toll
     int32_t size, need;
     int32_t spare; // the first byte after the frame that this instruction has not taken
     uint32_t
@@ -151,6 +152,10 @@ bool dog_expand_numbers(DogExpander *e);
 bool dog_expand_objects(DogExpander *e);
 bool dog_expand_collections(DogExpander *e);
 bool dog_expand_calls(DogExpander *e);
+
+// expand_budget.c: the first comes before each instruction's steps, and the second after the last.
+void dog_expander_take_toll(DogExpander *e);
+void dog_expander_count_jumps_over_tolls(DogExpander *e);
 
 // expand_hooks.c: for instrumented code, at the function's entry and before each instruction.
 void dog_expander_begin_hooks(DogExpander *e);

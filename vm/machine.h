@@ -17,7 +17,7 @@
 
 #include "vm/faults.h"
 #include "vm/handlers.h"
-#include "vm/object.h"
+#include "vm/string.h"
 
 // A sanitiser keeps calls from becoming jumps. There, and while steps are counted, each handler
 // parks the machine and returns to a plain loop.
@@ -121,6 +121,22 @@ DOG_INLINE void dog_machine_save(DogMachine *m) {
     m->frame->step = m->step;
     m->vm->run->frame = m->frame;
     m->vm->fuel = m->fuel;
+}
+
+// As dog_vm_charge, in the middle of a step. It never collects, so the accumulators may stay.
+DOG_INLINE bool dog_machine_charge(DogMachine *m, uint64_t steps) {
+    m->fuel -= (int64_t)steps;
+    if (DOG_LIKELY(m->fuel >= 0)) return true;
+    dog_machine_save(m);
+    bool has_fuel = dog_vm_refuel(m->vm);
+    m->fuel = m->vm->fuel;
+    return has_fuel;
+}
+
+// Comes before a string is hashed or compared.
+DOG_INLINE bool dog_machine_charge_string(DogMachine *m, const DogString *string) {
+    return DOG_LIKELY(string->length <= DOG_SHORT_STRING) ||
+           dog_machine_charge(m, string->length / DOG_BYTES_A_STEP);
 }
 
 DOG_INLINE void dog_machine_enter_frame(DogMachine *m, DogFrame *frame) {

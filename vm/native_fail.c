@@ -132,8 +132,8 @@ static DogError *take_error(DogVm *vm, bool is_passing) {
 DogError *dog_native_catch(DogVm *vm, DogFrame *frame, const DogType *kind) {
     dog_native_raise(vm, frame);
     if (vm->halt != DOG_OK || (kind != NULL && kind != vm->error->kind)) return NULL;
-    return dog_context_is_bypassed(vm->run->context, vm->error->kind) ? NULL
-                                                                      : take_error(vm, false);
+    return dog_context_is_bypassed(vm, vm->run->context, vm->error->kind) ? NULL
+                                                                          : take_error(vm, false);
 }
 
 DogError *dog_native_finally(DogVm *vm, DogFrame *frame) {

@@ -76,17 +76,30 @@ WIDE_TEST(ne_int128)
 WIDE_TEST(lt_int128)
 WIDE_TEST(le_int128)
 
-OPERATION(lt_string) { return give_int(out, dog_string_compare(in[0].string, in[1].string) < 0); }
-OPERATION(le_string) { return give_int(out, dog_string_compare(in[0].string, in[1].string) <= 0); }
-OPERATION(concat) { return give_object(out, dog_string_concat(vm, in[0].string, in[1].string)); }
-
-static bool are_equal(const DogSlot *in, const DogHostRoutine *self) {
-    const DogLayout *layout = &call_of(self)->type->value;
-    return dog_value_equal(layout, in, in + layout->slot_count);
+// Pays for comparing the two inputs, which reads no more than the lighter of them holds.
+static bool pay_to_compare(DogVm *vm, const DogLayout *layout, const DogSlot *in) {
+    size_t left = dog_value_weight(layout, in);
+    size_t right = dog_value_weight(layout, in + layout->slot_count);
+    return dog_vm_charge(vm, (left < right ? left : right) / DOG_BYTES_A_STEP);
 }
 
-OPERATION(equal) { return give_int(out, are_equal(in, self)); }
-OPERATION(unequal) { return give_int(out, !are_equal(in, self)); }
+static bool give_is_below(DogVm *vm, const DogSlot *in, DogSlot *out, int order) {
+    return pay_to_compare(vm, &dog_type_string.value, in) &&
+           give_int(out, dog_string_compare(in[0].string, in[1].string) < order);
+}
+
+OPERATION(lt_string) { return give_is_below(vm, in, out, 0); }
+OPERATION(le_string) { return give_is_below(vm, in, out, 1); }
+OPERATION(concat) { return give_object(out, dog_string_concat(vm, in[0].string, in[1].string)); }
+
+static bool give_equality(DogVm *vm, const DogLayout *layout, const DogSlot *in, DogSlot *out,
+                          bool wanted) {
+    return (!layout->has_references || pay_to_compare(vm, layout, in)) &&
+           give_int(out, dog_value_equal(layout, in, in + layout->slot_count) == wanted);
+}
+
+OPERATION(equal) { return give_equality(vm, &call_of(self)->type->value, in, out, true); }
+OPERATION(unequal) { return give_equality(vm, &call_of(self)->type->value, in, out, false); }
 OPERATION(to_any) { return dog_value_to_any(vm, call_of(self)->type, in, out); }
 
 OPERATION(cast) {
@@ -139,17 +152,21 @@ bool dog_operation_check_variable(PARAMETERS) {
     return dog_set_check_initialised(vm, call_of(self)->variables, call_of(self)->property);
 }
 
+// The value may come straight from an object that nothing holds any longer.
 bool dog_operation_store_property(PARAMETERS) {
     const DogOperationCall *call = call_of(self);
-    return go_on_with(vm, dog_event_store(vm, vm->run->frame, in->set, call->property, call->index,
-                                          call->part, in + 1));
+    DogRoot root;
+    dog_root_push(vm, &root, &call->part->value, in + 1, 1);
+    DogFrame *next = dog_event_store(vm, vm->run->frame, in->set, call->property, call->index,
+                                     call->part, in + 1);
+    dog_root_pop(vm, &root);
+    return go_on_with(vm, next);
 }
 
 OPERATION(watch) {
     const DogOperationCall *call = call_of(self);
     const DogProperty *property = &dog_vm_type(call->type)->properties[call->index];
     DogSet *set = call->variables != NULL ? call->variables : (in++)->set;
-    if (call->variables != NULL && !dog_set_check_initialised(vm, set, property)) return false;
     return give_object(out, dog_watch_add(vm, set, property, (DogWatcher){.closure = in->closure}));
 }
 
@@ -179,7 +196,12 @@ OPERATION(new_table) { return give_object(out, dog_table_new(vm, call_of(self)->
 // What follows a table and its key among the inputs.
 static const DogSlot *after_key(const DogSlot *in) { return in + 1 + in->table->key_slots; }
 
+static bool pay_for_key(DogVm *vm, const DogSlot *in) {
+    return dog_vm_charge(vm, dog_table_key_steps(in->table, in + 1));
+}
+
 OPERATION(find_key) {
+    if (!pay_for_key(vm, in)) return false;
     const DogOperationCall *call = call_of(self);
     const DogSlot *found = dog_table_find(vm, in->table, in + 1);
     size_t width = call->type->element->value.slot_count;
@@ -194,6 +216,7 @@ OPERATION(find_key) {
 }
 
 OPERATION(get_or) {
+    if (!pay_for_key(vm, in)) return false;
     const DogSlot *found = dog_table_find(vm, in->table, in + 1);
     dog_slots_copy(out, found != NULL ? found : after_key(in),
                    call_of(self)->type->element->value.slot_count);
@@ -201,11 +224,13 @@ OPERATION(get_or) {
 }
 
 OPERATION(set_key) {
+    if (!pay_for_key(vm, in)) return false;
     if (in->table->owner == NULL) return dog_table_set(vm, in->table, in + 1, after_key(in));
     return go_on_with(vm, dog_event_set_key(vm, vm->run->frame, in->table, in + 1, after_key(in)));
 }
 
 OPERATION(update_key) {
+    if (!pay_for_key(vm, in)) return false;
     const DogOperationCall *call = call_of(self);
     if (in->table->owner != NULL) {
         return go_on_with(vm, dog_event_update_key(vm, vm->run->frame, in->table, in + 1,
@@ -218,6 +243,7 @@ OPERATION(update_key) {
 }
 
 OPERATION(remove_key) {
+    if (!pay_for_key(vm, in)) return false;
     if (in->table->owner == NULL) return give_int(out, dog_table_remove(vm, in->table, in + 1));
     return go_on_with(vm, dog_event_remove_key(vm, vm->run->frame, in->table, in + 1, out));
 }

@@ -8,7 +8,8 @@
 #include "vm/value.h"
 
 enum {
-    NUMBER_SLOTS = 2, // of the widest number
+    FIELDS_A_STEP = 64, // in making a set, where each may need a table
+    NUMBER_SLOTS = 2,   // of the widest number
     USUAL_SLOTS = 16,
     LONGEST_QUOTED_NAME = 100,
 };
@@ -93,6 +94,9 @@ static bool make_table(DogVm *vm, DogSet *set, const DogProperty *property) {
 DogSet *dog_set_new(DogVm *vm, const DogType *type) {
     size_t field_bytes = type->body.slot_count * sizeof(DogSlot);
     if (type->kind == DOG_TYPE_VARIABLES) field_bytes += type->field_count * sizeof(bool);
+    if (type->kind == DOG_TYPE_PROPS && !dog_vm_charge(vm, type->field_count / FIELDS_A_STEP)) {
+        return NULL;
+    }
     DogSet *set = dog_object_new(vm, type, sizeof(DogSet) + field_bytes);
     if (set == NULL) return NULL;
     set->watched = dog_vm_type(type)->handled;

@@ -81,6 +81,7 @@ static Chunk *add_chunk(DogVm *vm, DogRun *run, Below below, size_t need) {
         return NULL;
     }
     size_t size = next_size(run, below, need);
+    if (run->resumer != NULL && !dog_vm_charge(vm, size / DOG_STACK_BYTES_A_STEP)) return NULL;
     Chunk *chunk = dog_heap_resize(vm, NULL, 0, sizeof(Chunk) + size);
     if (chunk == NULL) return NULL;
     *chunk = (Chunk){*below.next, size};

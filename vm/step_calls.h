@@ -197,6 +197,9 @@ DOG_WORK(restore_context) {
     return NULL;
 }
 
+// `k` is a number of steps: see vm/expand_budget.c.
+DOG_WORK(toll) { return dog_machine_charge(m, m->step->k.bits) ? NULL : dog_slow_fail; }
+
 // The hooks of instrumented code.
 DOG_WORK(observe_entry) {
     dog_instrument_enter(m->vm, m->frame);

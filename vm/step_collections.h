@@ -101,6 +101,7 @@ DOG_WORK(find_word) {
 }
 
 DOG_WORK(find_string) {
+    if (!dog_machine_charge_string(m, dog_right(m, modes).string)) return dog_slow_fail;
     const DogSlot *found =
         dog_table_find_string(m->vm, dog_left(m, modes).table, dog_right(m, modes).string);
     dog_machine_forget(m);
@@ -109,8 +110,10 @@ DOG_WORK(find_string) {
 }
 
 DOG_WORK(find_wide) {
-    const DogSlot *found =
-        dog_table_find(m->vm, dog_left(m, modes).table, dog_slot_at(m->frame, m->step->c));
+    const DogTable *table = dog_left(m, modes).table;
+    const DogSlot *key = dog_slot_at(m->frame, m->step->c);
+    if (!dog_machine_charge(m, dog_table_key_steps(table, key))) return dog_slow_fail;
+    const DogSlot *found = dog_table_find(m->vm, table, key);
     dog_machine_forget(m);
     m->word.address = found;
     return NULL;
@@ -120,7 +123,7 @@ DOG_WORK(find_wide) {
     DOG_WORK(need_##kind) {                                                                        \
         DogSlot table = dog_left(m, modes);                                                        \
         DogSlot key = dog_right(m, modes);                                                         \
-        dog_work_find_##kind(m, modes);                                                            \
+        if (dog_work_find_##kind(m, modes) != NULL) return dog_slow_fail;                          \
         if (DOG_LIKELY(m->word.address != NULL)) return NULL;                                      \
         m->detail = table;                                                                         \
         m->word = key;                                                                             \

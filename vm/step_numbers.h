@@ -145,7 +145,11 @@ DOG_WORK(to_double_int) {
 }
 
 DOG_WORK(eq_string) {
-    bool equal = dog_string_equal(dog_left(m, modes).string, dog_right(m, modes).string);
+    const DogString *left = dog_left(m, modes).string, *right = dog_right(m, modes).string;
+    if (left != right && left->length == right->length && !dog_machine_charge_string(m, left)) {
+        return dog_slow_fail;
+    }
+    bool equal = dog_string_equal(left, right);
     dog_machine_forget(m);
     return dog_give_int(m, modes, equal);
 }

@@ -6,8 +6,6 @@
 // time. The collector marks entries from the last, so closing gaps needs no barrier.
 #include "vm/table.h"
 
-#include "vm/value.h"
-
 enum {
     LEAST_CAPACITY = 4,
     SMALL_CAPACITY = 64, // not worth shrinking
@@ -61,8 +59,8 @@ DogTable *dog_table_new(DogVm *vm, const DogType *type) {
 
 DogTable *dog_table_copy(DogVm *vm, const DogTable *table) {
     if (table->count == 0) return dog_table_new(vm, type_of(table));
-    if (!dog_vm_charge(vm, table->capacity / DOG_ELEMENTS_A_STEP)) return NULL;
     size_t size = block_size(table, table->capacity);
+    if (!dog_vm_charge(vm, size / DOG_BYTES_A_STEP)) return NULL;
     DogSlot *block = dog_heap_resize(vm, NULL, 0, size);
     if (block == NULL) return NULL;
     DogTable *copy = dog_table_new(vm, type_of(table));
@@ -128,7 +126,7 @@ static bool rebuild(DogVm *vm, DogTable *table) {
     size_t capacity = LEAST_CAPACITY;
     while (capacity < (size_t)table->count + (table->count + 1) / 2) capacity *= 2;
     if (capacity * table->entry_slots > UINT32_MAX) return dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
-    if (!dog_vm_charge(vm, table->used / DOG_ELEMENTS_A_STEP)) return false;
+    if (!dog_vm_charge(vm, block_size(table, table->used) / DOG_BYTES_A_STEP)) return false;
 
     DogSlot *block = table->entries;
     size_t size = block_size(table, capacity);
@@ -216,13 +214,18 @@ void dog_table_clear(DogVm *vm, DogTable *table) {
     }
 }
 
+static uint32_t after_gap(const DogTable *table, uint32_t gap) {
+    uint32_t shortcut = dog_link_next(table->entries[(size_t)gap * table->entry_slots]);
+    return shortcut > gap ? shortcut : gap + 1;
+}
+
 int64_t dog_table_skip_gaps(const DogTable *table, int64_t position) {
     uint32_t at = (uint32_t)position;
-    while (at < table->used && dog_table_key_at(table, at) == NULL) {
-        uint32_t shortcut = dog_link_next(table->entries[(size_t)at * table->entry_slots]);
-        at = shortcut > at ? shortcut : at + 1;
+    while (at < table->used && dog_table_key_at(table, at) == NULL) at = after_gap(table, at);
+    for (uint32_t gap = (uint32_t)position, next = 0; gap < at; gap = next) {
+        next = after_gap(table, gap);
+        table->entries[(size_t)gap * table->entry_slots] = make_link(0, at);
     }
-    table->entries[(size_t)position * table->entry_slots] = make_link(0, at);
     return at < table->used ? (int64_t)at : -1;
 }
 

@@ -11,6 +11,7 @@
 
 #include "support/hash.h"
 #include "vm/string.h"
+#include "vm/value.h"
 
 typedef enum DogKeyKind {
     DOG_KEY_WORD, // one slot, compared by its bits
@@ -74,6 +75,12 @@ DOG_INLINE DogSlot *dog_table_find_string(const DogVm *vm, const DogTable *table
 }
 
 DOG_API DogSlot *dog_table_find(const DogVm *vm, const DogTable *table, const DogSlot *key);
+
+// What looking for a key may cost, which its caller is to pay first.
+DOG_INLINE uint64_t dog_table_key_steps(const DogTable *table, const DogSlot *key) {
+    if (table->key_kind == DOG_KEY_WORD) return 0;
+    return dog_value_weight(&dog_object_type(&table->object)->key->value, key) / DOG_BYTES_A_STEP;
+}
 
 // Adds a key that the table does not have.
 bool dog_table_insert(DogVm *vm, DogTable *table, const DogSlot *key, const DogSlot *value);

@@ -1,6 +1,7 @@
 // vm/unwind.c: the search for a handler. Nothing here allocates.
 #include "vm/unwind.h"
 
+#include "bytecode/instruction.h"
 #include "vm/code_map.h"
 #include "vm/context.h"
 #include "vm/event.h"
@@ -26,9 +27,18 @@ static bool takes_error(const Search *search, const DogRoutine *routine,
                         const DogInstruction *landing) {
     if (landing->op == DOG_OP_FINALLY) return !search->is_looking_ahead;
     const DogType *kind = search->vm->error->kind;
-    if (search->is_pending || dog_context_is_bypassed(search->context, kind)) return false;
-    return landing->op == DOG_OP_CATCH_ALL ||
-           dog_program_type(routine->program, landing->type) == kind;
+    bool matches = landing->op == DOG_OP_CATCH_ALL ||
+                   dog_program_type(routine->program, landing->type) == kind;
+    return matches && !search->is_pending &&
+           !dog_context_is_bypassed(search->vm, search->context, kind);
+}
+
+// The verifier has not checked the way to the handler of an instruction that cannot throw, so an
+// error that an observer raises there must not take it.
+static uint32_t first_handler(const DogInstruction *instruction) {
+    if (instruction->handler == DOG_NONE) return DOG_NONE;
+    bool may_throw = dog_instruction_effects(instruction, true) & DOG_EFFECT_THROWS;
+    return may_throw ? instruction->handler : DOG_NONE;
 }
 
 // Returns the handler in this position's unit that takes the error, or DOG_NONE.
@@ -36,13 +46,17 @@ static uint32_t find_handler(Search *search, const DogFramePosition *position) {
     const DogRoutine *routine = position->frame->code->routine;
     const DogInstruction *instructions = routine->function->instructions;
     DogClosing *closing = search->closing;
-    for (uint32_t at = instructions[position->instruction].handler;;
+    for (uint32_t at = first_handler(&instructions[position->instruction]);;
          at = instructions[at].handler) {
         if (closing != NULL && closing->frame == position->frame && closing->handler == at) {
             search->is_pending = true;
         }
         if (at == DOG_NONE) return DOG_NONE;
-        if (!takes_error(search, routine, &instructions[at])) continue;
+        bool is_taken = takes_error(search, routine, &instructions[at]);
+        // A handler may stand before its instructions, so this can be the back edge of a loop.
+        if (!search->is_looking_ahead) dog_vm_charge(search->vm, 1);
+        if (search->vm->halt != DOG_OK) return DOG_NONE;
+        if (!is_taken) continue;
         if (closing != NULL && search->is_pending) {
             closing->frame = position->frame;
             closing->handler = instructions[at].handler;

@@ -24,6 +24,16 @@ bool dog_value_equal(const DogLayout *layout, const DogSlot *a, const DogSlot *b
     return true;
 }
 
+size_t dog_value_weight(const DogLayout *layout, const DogSlot *value) {
+    size_t bytes = layout->slot_count * sizeof(DogSlot);
+    for (size_t i = 0; layout->has_references && i < layout->slot_count; i++) {
+        if (layout->slots[i] == DOG_SLOT_STRING && value[i].string != NULL) {
+            bytes += value[i].string->length;
+        }
+    }
+    return bytes;
+}
+
 uint64_t dog_value_hash(const DogVm *vm, const DogLayout *layout, const DogSlot *value) {
     uint64_t hash = vm->heap.seed;
     for (size_t i = 0; i < layout->slot_count; i++) {
@@ -35,6 +45,7 @@ uint64_t dog_value_hash(const DogVm *vm, const DogLayout *layout, const DogSlot 
 }
 
 typedef struct Comparison {
+    DogVm *vm;
     uint32_t depth, boxes;
 } Comparison;
 
@@ -53,11 +64,16 @@ static bool anys_differ(Comparison *comparison, const DogSlot *a, const DogSlot 
     return differ;
 }
 
+static bool strings_differ(DogVm *vm, const DogString *a, const DogString *b) {
+    if (a == b || a == NULL || b == NULL || a->length != b->length) return a != b;
+    return !dog_vm_charge(vm, a->length / DOG_BYTES_A_STEP) || !dog_string_equal(a, b);
+}
+
 static bool slots_differ(Comparison *comparison, DogSlotKind kind, const DogSlot *a,
                          const DogSlot *b) {
     switch (kind) {
     case DOG_SLOT_DOUBLE: return dog_double_changes(*a, *b);
-    case DOG_SLOT_STRING: return !strings_equal(a->string, b->string);
+    case DOG_SLOT_STRING: return strings_differ(comparison->vm, a->string, b->string);
     case DOG_SLOT_FUNCTION: return a->bits != b->bits || b->closure != NULL;
     case DOG_SLOT_ANY_VALUE: return a[-1].type != NULL && anys_differ(comparison, a - 1, b - 1);
     default: return a->bits != b->bits;
@@ -66,14 +82,16 @@ static bool slots_differ(Comparison *comparison, DogSlotKind kind, const DogSlot
 
 static bool values_differ(Comparison *comparison, const DogLayout *layout, const DogSlot *a,
                           const DogSlot *b) {
+    uint64_t steps = layout->slot_count / DOG_ELEMENTS_A_STEP + (comparison->depth > 1);
+    if (steps > 0 && !dog_vm_charge(comparison->vm, steps)) return true;
     for (size_t i = 0; i < layout->slot_count; i++) {
         if (slots_differ(comparison, layout->slots[i], a + i, b + i)) return true;
     }
     return false;
 }
 
-bool dog_value_changes(const DogLayout *layout, const DogSlot *old, const DogSlot *now) {
-    return values_differ(&(Comparison){0}, layout, old, now);
+bool dog_value_changes(DogVm *vm, const DogLayout *layout, const DogSlot *old, const DogSlot *now) {
+    return values_differ(&(Comparison){.vm = vm}, layout, old, now);
 }
 
 static void write_nil(const DogType *type, DogSlot *out) {

@@ -9,6 +9,9 @@
 // The language's ==, for a type that has it.
 bool dog_value_equal(const DogLayout *layout, const DogSlot *a, const DogSlot *b);
 
+// The most bytes that hashing the value, or comparing something with it, may read.
+size_t dog_value_weight(const DogLayout *layout, const DogSlot *value);
+
 // For a type that may be a table's key.
 uint64_t dog_value_hash(const DogVm *vm, const DogLayout *layout, const DogSlot *value);
 
@@ -17,8 +20,8 @@ DOG_INLINE bool dog_double_changes(DogSlot old, DogSlot now) {
 }
 
 // Whether a store is a change: doubles go by their bits with all NaNs as one, an `any` by its type
-// and value, and storing a function always is one.
-bool dog_value_changes(const DogLayout *layout, const DogSlot *old, const DogSlot *now);
+// and value, and storing a function always is one. This counts steps, and gives true after a halt.
+bool dog_value_changes(DogVm *vm, const DogLayout *layout, const DogSlot *old, const DogSlot *now);
 
 // Writes the two slots of an `any`, which may overlap `value`. `type` is the value's static type.
 // This may collect if the value needs a box, so the caller keeps it alive. False after a halt.

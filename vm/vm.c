@@ -36,6 +36,7 @@ static void ask_for_steps(DogVm *vm, uint64_t owed) {
 }
 
 DogStatus dog_vm_find_fuel(DogVm *vm) {
+    if (vm->halt != DOG_OK) return vm->halt;
     if (atomic_load_explicit(&vm->stop_requested, memory_order_relaxed)) {
         atomic_store(&vm->stop_requested, false);
         return DOG_STOPPED;

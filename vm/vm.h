@@ -78,7 +78,11 @@ bool dog_vm_refuel(DogVm *vm);
 // The same, but it only gives the reason to halt, or DOG_OK. It looks at no frame.
 DogStatus dog_vm_find_fuel(DogVm *vm);
 
-enum { DOG_BYTES_A_STEP = 64, DOG_ELEMENTS_A_STEP = 8 };
+enum {
+    DOG_BYTES_A_STEP = 64,
+    DOG_ELEMENTS_A_STEP = 8,
+    DOG_STACK_BYTES_A_STEP = 4096, // of a coroutine's, which are allocated but not filled
+};
 
 // Counts steps for long work, at about the rates above.
 static inline bool dog_vm_charge(DogVm *vm, uint64_t steps) {

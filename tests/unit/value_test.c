@@ -99,16 +99,16 @@ static void a_builder_joins_pieces_of_every_length(void **state) {
 }
 
 static void equality_and_change_differ_for_zeros_and_nans(void **state) {
-    (void)state;
+    DogVm *vm = ((HeapFixture *)*state)->vm;
     const DogLayout *layout = &dog_type_double.value;
     DogSlot zero = {.real = 0.0};
     DogSlot minus_zero = {.real = -0.0};
     DogSlot nan = {.real = NAN};
     DogSlot minus_nan = {.real = -NAN};
     assert_true(dog_value_equal(layout, &zero, &minus_zero));
-    assert_true(dog_value_changes(layout, &zero, &minus_zero));
+    assert_true(dog_value_changes(vm, layout, &zero, &minus_zero));
     assert_false(dog_value_equal(layout, &nan, &nan));
-    assert_false(dog_value_changes(layout, &nan, &minus_nan));
+    assert_false(dog_value_changes(vm, layout, &nan, &minus_nan));
 }
 
 static void a_boxed_value_changes_by_its_content(void **state) {
@@ -119,8 +119,8 @@ static void a_boxed_value_changes_by_its_content(void **state) {
         assert_true(dog_value_to_any(fixture->vm, fixture->pair, pair, anys[i]));
         fixture->kept[i] = anys[i][1];
     }
-    assert_false(dog_value_changes(&dog_type_any.value, anys[0], anys[1]));
-    assert_true(dog_value_changes(&dog_type_any.value, anys[1], anys[2]));
+    assert_false(dog_value_changes(fixture->vm, &dog_type_any.value, anys[0], anys[1]));
+    assert_true(dog_value_changes(fixture->vm, &dog_type_any.value, anys[1], anys[2]));
 }
 
 static bool takes_int(const DogType *type, int64_t value, DogSlot *out) {
@@ -155,7 +155,7 @@ int main(void) {
         HEAP_TEST(a_part_equals_a_string_of_the_same_text),
         HEAP_TEST(strings_are_ordered_by_unsigned_bytes),
         HEAP_TEST(a_builder_joins_pieces_of_every_length),
-        cmocka_unit_test(equality_and_change_differ_for_zeros_and_nans),
+        HEAP_TEST(equality_and_change_differ_for_zeros_and_nans),
         HEAP_TEST(a_boxed_value_changes_by_its_content),
         cmocka_unit_test(a_number_is_taken_only_where_it_is_exact),
     };

@@ -1,0 +1,146 @@
+// tests/unit/hostile_test.c: scripts and modules that try to do much work for few steps, or to
+// reach code by a way that the verifier has not checked.
+#include "tests/unit/module_fixture.h"
+
+enum { BUDGET = 100000, SOURCE_ROOM = 4096 };
+
+static DogStatus load_and_run(DogVm *vm, DogModule *module) {
+    DogProgram *program = NULL;
+    DogStatus status = dog_load(vm, module, &program);
+    dog_release_module(module);
+    return status == DOG_OK ? dog_run_main(vm, program, NULL) : status;
+}
+
+// Runs a statement 1,000 times, with `a` and `b` two equal strings of this length.
+static DogStatus repeat_statement(const char *statement, int length) {
+    char source[SOURCE_ROOM];
+    int size =
+        snprintf(source, sizeof source,
+                 "struct Key { text: string; n: int; }"
+                 "props Set { text: string; key: any; on text(old) {} on key(old) {} }"
+                 "var sink = false;"
+                 "fn use(a: string, b: string, set: Set, by_text: [string: int],"
+                 "       by_key: [Key: Key]) { %s }"
+                 "fn main() {"
+                 "    let texts = [\"x\".repeat(%d), \"x\".repeat(%d)];"
+                 "    let set = Set(texts[0], Key(texts[0], 1));"
+                 "    let by_text, by_key = [texts[0]: 1], [Key(texts[0], 1): Key()];"
+                 "    for i in 0..1000 { use(texts[i & 1], texts[~i & 1], set, by_text, by_key); }"
+                 "}",
+                 statement, length, length);
+    DogVm *vm = dog_new_vm(&(DogConfig){.max_steps = BUDGET});
+    DogModule *module = NULL;
+    assert_int_equal(dog_compile(vm, "test.dog", source, (size_t)size, NULL, &module), DOG_OK);
+    DogStatus status = load_and_run(vm, module);
+    dog_free_vm(vm);
+    return status;
+}
+
+static void comparing_and_hashing_long_strings_costs_steps(void **state) {
+    (void)state;
+    static const char *const statements[] = {
+        "sink = a == b;",
+        "sink = a < b;",
+        "sink = Key(a, 1) == Key(b, 1);",
+        "sink = by_text.has(a);",
+        "by_text[a] = by_text[b];",
+        "sink = by_text.remove(a.slice(1, a.len()));",
+        "sink = by_key.has(Key(a, 1));",
+        "by_key[Key(a, 1)] = Key();",
+        "set.text = a;",
+        "set.key = Key(a, 1);",
+        "sink = set[a] == nil;",
+        "set[a] = 1;",
+        "sink = [a].contains(b);",
+    };
+    for (size_t i = 0; i < DOG_COUNT(statements); i++) {
+        assert_int_equal(repeat_statement(statements[i], 100), DOG_OK);
+        if (repeat_statement(statements[i], 100000) != DOG_OUT_OF_STEPS)
+            fail_msg("%s", statements[i]);
+    }
+}
+
+static DogStatus run_module(ModuleFixture *m, uint64_t steps) {
+    module_write(m);
+    DogVm *vm = dog_new_vm(&(DogConfig){.max_steps = steps});
+    DogModule *module = NULL;
+    if (dog_read_module(vm, m->bytes.bytes, m->bytes.length, &module) != DOG_OK) {
+        fail_msg("%s", dog_message(vm));
+    }
+    DogStatus status = load_and_run(vm, module);
+    dog_free_vm(vm);
+    return status;
+}
+
+static void a_loop_made_of_errors_costs_steps(void **state) {
+    ModuleFixture *m = *state;
+    module_function(m, "main", "");
+    module_emit(m, DOG_OP_JUMP, "L2");
+    module_emit(m, DOG_OP_CATCH_ALL, "R0 =");
+    module_emit(m, DOG_OP_SHL_INT, "R0 = K0 K0")->handler = 1;
+    module_emit(m, DOG_OP_RETURN, "");
+    assert_int_equal(run_module(m, BUDGET), DOG_OK);
+    m->module.constants[0].integer = -1;
+    assert_int_equal(run_module(m, BUDGET), DOG_OUT_OF_STEPS);
+}
+
+static void wide_values_cost_steps_without_any_loop(void **state) {
+    (void)state;
+    static const char source[] = "struct A { a: int128; b: int128; c: int128; d: int128; }"
+                                 "struct B { a: A; b: A; c: A; d: A; e: A; f: A; g: A; h: A; }"
+                                 "struct C { a: B; b: B; c: B; d: B; e: B; f: B; g: B; h: B; }"
+                                 "struct D { a: C; b: C; c: C; d: C; e: C; f: C; g: C; h: C; }"
+                                 "var x: D?; var y: D?;"
+                                 "pub fn swap() { x, y = y, x; x, y = y, x; x, y = y, x; }";
+    DogVm *vm = dog_new_vm(NULL);
+    DogProgram *program = NULL;
+    DogValue swap;
+    assert_int_equal(dog_load_source(vm, "test.dog", source, NULL, &program), DOG_OK);
+    assert_int_equal(dog_find_function(vm, program, "swap", &swap), DOG_OK);
+    dog_set_max_steps(vm, 4);
+    assert_int_equal(dog_call(vm, swap, NULL, 0, NULL, 0), DOG_OUT_OF_STEPS);
+    dog_set_max_steps(vm, 100);
+    assert_int_equal(dog_call(vm, swap, NULL, 0, NULL, 0), DOG_OK);
+    dog_free_vm(vm);
+}
+
+// The handler claims an error that nothing has written, which is fair only if `watch` cannot throw.
+static void watching_an_unset_variable_does_not_reach_a_handler(void **state) {
+    ModuleFixture *m = *state;
+    const DogType *watcher = module_function(m, "watcher", "ii")->type;
+    module_emit(m, DOG_OP_RETURN, "");
+    module_function(m, "main", "");
+    module_emit(m, DOG_OP_BIND, "R0 =")->type = watcher;
+    DogInstruction *watch = module_emit_typed(m, DOG_OP_WATCH, 'v', "R0 = R0");
+    watch->part = watcher;
+    watch->handler = 3;
+    module_emit(m, DOG_OP_RETURN, "");
+    module_emit(m, DOG_OP_CATCH_ALL, "R0 =");
+    module_emit(m, DOG_OP_THROW, "R5");
+    module_variable(m, "watcher", 'i', "R0", "1-2")->type = watcher;
+    module_variable(m, "unwritten", 'e', "R5", "3-5");
+    assert_int_equal(run_module(m, BUDGET), DOG_OK);
+}
+
+static void a_long_name_is_paid_for_at_each_use(void **state) {
+    ModuleFixture *m = *state;
+    enum { LENGTH = 1 << 20, USES = 1000 };
+    char *name = memset(DOG_NEW_ARRAY(&m->arena, char, LENGTH + 1), 'x', LENGTH);
+    DogField *names = DOG_NEW_ARRAY(&m->arena, DogField, USES);
+    for (size_t i = 0; i < USES; i++) names[i].name = name;
+    m->color->fields = names;
+    assert_module_accepted(m);
+    m->color->field_count = USES;
+    assert_module_refused(m, "takes too long for a module of its size");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(comparing_and_hashing_long_strings_costs_steps),
+        MODULE_TEST(a_loop_made_of_errors_costs_steps),
+        cmocka_unit_test(wide_values_cost_steps_without_any_loop),
+        MODULE_TEST(watching_an_unset_variable_does_not_reach_a_handler),
+        MODULE_TEST(a_long_name_is_paid_for_at_each_use),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
