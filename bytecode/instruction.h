@@ -19,6 +19,11 @@ void dog_instruction_operand_types(const DogModule *module, const DogFunction *f
 enum { DOG_USES_TYPE = 1, DOG_USES_PART = 2, DOG_USES_INDEX = 4 };
 unsigned dog_op_uses(DogOp op);
 
+// Whether `index` is one of the module's functions.
+static inline bool dog_op_names_function(DogOp op) {
+    return op == DOG_OP_CALL || op == DOG_OP_BIND || op == DOG_OP_SPAWN;
+}
+
 // The signature of what a call, or a spawn, runs, without the closure or the interface's receiver.
 const DogSignature *dog_instruction_callee(const DogModule *module,
                                            const DogInstruction *instruction);

@@ -13,15 +13,20 @@ DogListing dog_listing_new(const DogModule *module, DogArena *scratch) {
                         dog_arena_child(scratch)};
 }
 
-DogText dog_listing_source_line(DogListing *listing, uint32_t file, uint32_t line) {
-    enum { DEEPEST_INDENT = 1000 };
+DogSource *dog_listing_source(DogListing *listing, uint32_t file) {
     DogSource **source = &listing->sources[file];
     if (*source == NULL) {
         const DogFile *stored = &listing->module->files[file];
         *source = dog_source_new(listing->scratch, stored->path, stored->source);
     }
-    if (line == 0 || line > dog_source_line_count(*source)) return dog_text_of("");
-    DogText text = dog_source_slice(*source, dog_source_line_span(*source, line));
+    return *source;
+}
+
+DogText dog_listing_source_line(DogListing *listing, uint32_t file, uint32_t line) {
+    enum { DEEPEST_INDENT = 1000 };
+    DogSource *source = dog_listing_source(listing, file);
+    if (line == 0 || line > dog_source_line_count(source)) return dog_text_of("");
+    DogText text = dog_source_slice(source, dog_source_line_span(source, line));
     for (int i = 0; i < DEEPEST_INDENT && text.length > 0; i++, text.bytes++, text.length--) {
         if (text.bytes[0] != ' ' && text.bytes[0] != '\t') break;
     }
@@ -82,14 +87,17 @@ static const char *keyword_of(DogTypeKind kind) {
     }
 }
 
-static void write_type(const DogModule *module, const DogType *type, DogBuffer *out) {
-    dog_buffer_add_string(out, type->is_pub ? "\npub " : "\n");
+bool dog_listing_is_declared(const DogType *type) { return keyword_of(type->kind) != NULL; }
+
+void dog_listing_write_type_heading(const DogType *type, DogBuffer *out) {
+    if (type->is_pub) dog_buffer_add_string(out, "pub ");
     add_named(out, keyword_of(type->kind), type->name, "");
     for (uint32_t i = 0; i < type->interface_count; i++) {
         add_named(out, i == 0 ? ": " : ", ", type->interfaces[i]->name, "");
     }
-    if (module->file_count > 1) add_named(out, "  ; in ", type->file, "");
-    dog_buffer_add_byte(out, '\n');
+}
+
+void dog_listing_write_members(const DogModule *module, const DogType *type, DogBuffer *out) {
     if (dog_format_has_fields(type->kind)) write_fields(module, type, out);
     for (uint32_t i = 0; type->kind == DOG_TYPE_ENUM && i < type->field_count; i++) {
         dog_buffer_format(out, "    %-*u", PLACE_WIDTH - 2, i);
@@ -102,6 +110,20 @@ static void write_type(const DogModule *module, const DogType *type, DogBuffer *
     }
 }
 
+static void write_type(const DogModule *module, const DogType *type, DogBuffer *out) {
+    dog_buffer_add_byte(out, '\n');
+    dog_listing_write_type_heading(type, out);
+    if (module->file_count > 1) add_named(out, "  ; in ", type->file, "");
+    dog_buffer_add_byte(out, '\n');
+    dog_listing_write_members(module, type, out);
+}
+
+void dog_listing_write_import(const DogImport *import, DogBuffer *out) {
+    dog_buffer_add_string(out, import->is_extern ? "extern " : "built-in ");
+    add_typed(out, import->name, import->type);
+    dog_buffer_add_byte(out, '\n');
+}
+
 void dog_listing_write_declarations(DogListing *listing, DogBuffer *out) {
     const DogModule *module = listing->module;
     for (uint32_t i = 0; i < module->file_count; i++) {
@@ -109,14 +131,11 @@ void dog_listing_write_declarations(DogListing *listing, DogBuffer *out) {
         write_fields(module, module->files[i].variables, out);
     }
     for (uint32_t i = 0; i < module->type_count; i++) {
-        if (keyword_of(module->types[i]->kind) != NULL) write_type(module, module->types[i], out);
+        if (dog_listing_is_declared(module->types[i])) write_type(module, module->types[i], out);
     }
     for (uint32_t i = 0; i < module->import_count; i++) {
-        const DogImport *import = &module->imports[i];
-        dog_buffer_format(out, "%s%s ", i == 0 ? "\n" : "",
-                          import->is_extern ? "extern" : "built-in");
-        add_typed(out, import->name, import->type);
-        dog_buffer_add_byte(out, '\n');
+        if (i == 0) dog_buffer_add_byte(out, '\n');
+        dog_listing_write_import(&module->imports[i], out);
     }
 }
 
@@ -193,7 +212,7 @@ static void add_ranges(DogBuffer *out, const DogVariable *variable) {
     if (variable->range_count > MOST_RANGES) dog_buffer_add_string(out, " ...");
 }
 
-static void write_slot_map(DogListing *listing, const DogFunction *function, DogBuffer *out) {
+void dog_listing_write_slot_map(DogListing *listing, const DogFunction *function, DogBuffer *out) {
     uint32_t count = function->variable_count;
     const DogVariable **sorted = DOG_NEW_ARRAY(listing->pieces, const DogVariable *, count);
     for (uint32_t i = 0; i < count; i++) sorted[i] = &function->variables[i];
@@ -215,11 +234,16 @@ static void write_slot_map(DogListing *listing, const DogFunction *function, Dog
     }
 }
 
-static void write_source(DogListing *listing, const DogFunction *function,
-                         const DogListedInstruction *listed, DogBuffer *out) {
+bool dog_listing_starts_line(const DogFunction *function, uint32_t at) {
+    const DogInstruction *instruction = &function->instructions[at];
+    return at == 0 || instruction->line != instruction[-1].line ||
+           instruction->inlined != instruction[-1].inlined;
+}
+
+void dog_listing_write_origin(DogListing *listing, const DogFunction *function,
+                              const DogListedInstruction *listed, DogBuffer *out) {
     const DogInstruction *instruction = listed->instruction;
     DogText line = dog_listing_source_line(listing, listed->file, instruction->line);
-    dog_buffer_add_string(out, "    ; ");
     if (listed->file != function->file)
         add_named(out, "", listing->module->files[listed->file].path, " ");
     dog_buffer_format(out, "line %u", instruction->line);
@@ -232,7 +256,6 @@ static void write_source(DogListing *listing, const DogFunction *function,
     }
     if (line.length > 0) dog_buffer_add_string(out, ": ");
     dog_listing_add_text(out, line);
-    dog_buffer_add_byte(out, '\n');
 }
 
 static void add_remark(DogBuffer *out, size_t start, bool *is_first, const char *remark) {
@@ -241,7 +264,8 @@ static void add_remark(DogBuffer *out, size_t start, bool *is_first, const char 
     *is_first = false;
 }
 
-static void write_instruction(uint32_t at, const DogListedInstruction *listed, DogBuffer *out) {
+void dog_listing_write_instruction(uint32_t at, const DogListedInstruction *listed,
+                                   DogBuffer *out) {
     size_t start = out->length;
     bool is_first = true;
     dog_buffer_format(out, "    %-7u %s%s%s", at, listed->name, *listed->operands ? " " : "",
@@ -285,19 +309,19 @@ static void write_code(DogListing *listing, const DogFunction *function, DogBuff
             if (!is_first) add_named(out, "", function->labels[label].name, ":\n");
             is_first = false;
         }
-        const DogInstruction *instruction = &function->instructions[at];
-        if (at == 0 || instruction->line != instruction[-1].line ||
-            instruction->inlined != instruction[-1].inlined) {
-            write_source(listing, function, &listed[at], out);
+        if (dog_listing_starts_line(function, at)) {
+            dog_buffer_add_string(out, "    ; ");
+            dog_listing_write_origin(listing, function, &listed[at], out);
+            dog_buffer_add_byte(out, '\n');
         }
-        write_instruction(at, &listed[at], out);
+        dog_listing_write_instruction(at, &listed[at], out);
     }
 }
 
 void dog_listing_write_function(DogListing *listing, const DogFunction *function, DogBuffer *out) {
     write_heading(listing->module, function, out);
     if (dog_function_is_linked(function)) return;
-    write_slot_map(listing, function, out);
+    dog_listing_write_slot_map(listing, function, out);
     dog_buffer_add_byte(out, '\n');
     write_code(listing, function, out);
     dog_arena_reset(listing->pieces);

@@ -24,6 +24,16 @@ void dog_listing_write(const DogModule *module, DogArena *scratch, DogBuffer *ou
 void dog_listing_write_declarations(DogListing *listing, DogBuffer *out);
 void dog_listing_write_function(DogListing *listing, const DogFunction *function, DogBuffer *out);
 void dog_listing_write_signature(const DogFunction *function, DogBuffer *out);
+void dog_listing_write_slot_map(DogListing *listing, const DogFunction *function, DogBuffer *out);
+void dog_listing_write_import(const DogImport *import, DogBuffer *out);
+
+// A declared type is listed as a heading, which has no line end, and a line for each member.
+bool dog_listing_is_declared(const DogType *type);
+void dog_listing_write_type_heading(const DogType *type, DogBuffer *out);
+void dog_listing_write_members(const DogModule *module, const DogType *type, DogBuffer *out);
+
+// A file's text, which is empty if the source was stripped.
+DogSource *dog_listing_source(DogListing *listing, uint32_t file);
 
 // A line of a file without its indentation; empty if the source was stripped.
 DogText dog_listing_source_line(DogListing *listing, uint32_t file, uint32_t line);
@@ -46,5 +56,15 @@ typedef struct DogListedInstruction {
 // Returns one for each of the function's instructions, in `arena`.
 DogListedInstruction *dog_listing_describe(const DogModule *module, const DogFunction *function,
                                            DogArena *arena);
+
+// Appends the instruction's line of a listing.
+void dog_listing_write_instruction(uint32_t at, const DogListedInstruction *listed, DogBuffer *out);
+
+// Whether the instruction comes from another place in the source than the one before it.
+bool dog_listing_starts_line(const DogFunction *function, uint32_t at);
+
+// Appends that place, as in "line 3: x += 1;", with no line end.
+void dog_listing_write_origin(DogListing *listing, const DogFunction *function,
+                              const DogListedInstruction *listed, DogBuffer *out);
 
 #endif

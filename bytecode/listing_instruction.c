@@ -166,10 +166,8 @@ static void add_operands(Describer *self, uint32_t first, uint32_t end, bool by_
 
 // What the instruction's `index` names, if that is a function or a watched property.
 static const char *subject_of(const DogModule *module, const DogInstruction *instruction) {
+    if (dog_op_names_function(instruction->op)) return module->functions[instruction->index].name;
     switch (instruction->op) {
-    case DOG_OP_CALL:
-    case DOG_OP_BIND:
-    case DOG_OP_SPAWN: return module->functions[instruction->index].name;
     case DOG_OP_CALL_HOST: return module->imports[instruction->index].name;
     case DOG_OP_CALL_METHOD:
     case DOG_OP_BIND_METHOD: return instruction->type->methods[instruction->index].name;

@@ -10,7 +10,7 @@ typedef enum DogExit {
     DOG_EXIT_OK = 0,
     DOG_EXIT_THROWN = 1,
     DOG_EXIT_DIFFERENT = 1, // from a command that compares
-    DOG_EXIT_USAGE = 2, // also a file that cannot be read or written
+    DOG_EXIT_USAGE = 2,     // also a file that cannot be read or written
     DOG_EXIT_COMPILE_ERROR = 3,
     DOG_EXIT_REFUSED = 4,
     DOG_EXIT_LIMIT = 5,
@@ -29,6 +29,6 @@ struct DogCommand {
 };
 
 extern const DogCommand dog_command_run, dog_command_build, dog_command_check, dog_command_list;
-extern const DogCommand dog_command_fmt;
+extern const DogCommand dog_command_diff, dog_command_fmt;
 
 #endif

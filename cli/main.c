@@ -10,6 +10,7 @@ static const DogCommand *const commands[] = {
     &dog_command_build,
     &dog_command_check,
     &dog_command_list,
+    &dog_command_diff,
     &dog_command_fmt,
 };
 

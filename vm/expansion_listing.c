@@ -113,12 +113,14 @@ static void run_job(void *context) {
     write_code(job->out, job->code, &job->arena);
 }
 
-DogStatus dog_expansion_list(DogVm *vm, DogProgram *program, DogBuffer *out) {
+DogStatus dog_expansion_list(DogVm *vm, DogProgram *program, const bool *is_chosen,
+                             DogBuffer *out) {
     Job job = {.out = out};
     dog_arena_init(&job.arena, vm->allocator);
     dog_buffer_add_string(out, legend);
     for (uint32_t i = 0; i < program->module->function_count; i++) {
         if (dog_function_is_linked(&program->module->functions[i])) continue;
+        if (is_chosen != NULL && !is_chosen[i]) continue;
         job.code = dog_routine_code(vm, &program->routines[i]);
         bool written = job.code != NULL && dog_arena_protect(&job.arena, run_job, &job);
         dog_arena_free(&job.arena);

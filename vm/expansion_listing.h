@@ -4,7 +4,8 @@
 
 #include "vm/program.h"
 
-// Expands every function of a loaded program, and appends its steps under their instructions.
-DogStatus dog_expansion_list(DogVm *vm, DogProgram *program, DogBuffer *out);
+// Expands the chosen functions of a loaded program, or all if `is_chosen` is NULL, and appends
+// their steps beside their instructions.
+DogStatus dog_expansion_list(DogVm *vm, DogProgram *program, const bool *is_chosen, DogBuffer *out);
 
 #endif

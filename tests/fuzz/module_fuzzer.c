@@ -45,7 +45,7 @@ static void list(Trial *trial) {
     dog_arena_protect(&job.scratch, write_listing, &job);
     DogProgram *program = NULL;
     if (dog_load_link(trial->vm, trial->module, NULL, &program) == DOG_OK) {
-        dog_expansion_list(trial->vm, program, &job.out);
+        dog_expansion_list(trial->vm, program, NULL, &job.out);
     }
     close_job(&job);
 }
