@@ -55,12 +55,15 @@ def respace(text: str, chance: random.Random) -> str:
 
 
 def scatter(text: str, chance: random.Random) -> str:
-    """Joins some lines, and puts line ends and comments between tokens at random."""
+    """Lengthens names, joins some lines, and puts line ends and comments between tokens at random."""
     litter = ["\n", "\n", "\n\n", " /* inline */ ", " // trailing\n", "\n// own\n", " /* last */\n",
               "\n/* first */ ", " /* two\n * lines */ "]
     rate = chance.choice([0.0, 0.02, 0.2])
+    growth = chance.choice([1, 20, 60])
     pieces = [""]
     for token, is_in_string in tokens_of(text):
+        if re.fullmatch("[a-z]|[A-Z][a-z]+|print|len", token):
+            token += "_" * chance.randrange(growth)
         may_join = token.isspace() and not pieces[-1].startswith(("//", "#!"))
         pieces.append(" " if may_join and chance.random() < 0.5 else token)
         if not is_in_string and not token.startswith(("//", "#!", "\ufeff")) and chance.random() < rate:
