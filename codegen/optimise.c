@@ -12,6 +12,9 @@ enum {
     // A function may double by copying, and may also take an equal share of the program's spare.
     SPARE_FOR_PROGRAM = 40000,
     MOST_SPARE_FOR_FUNCTION = 800,
+    // In instructions. A larger function was written by a tool, and most of it runs once, so the
+    // passes would take longer than they save.
+    LARGEST_OPTIMISED = 50000,
 };
 
 static bool run(DogOptimiser *optimiser, bool (*pass)(DogOptimiser *)) {
@@ -63,8 +66,13 @@ void dog_optimise(DogIrProgram *program) {
         optimiser.function = program->functions.items[order[i]];
         if (optimiser.function->entry == NULL) continue;
         DogBlockRun body = {optimiser.function->entry, NULL};
-        optimiser.allowance = dog_clone_size(body, UINT32_MAX / 2) + spare;
-        optimise_function(&optimiser);
+        uint32_t size = dog_clone_size(body, LARGEST_OPTIMISED + 1);
+        optimiser.allowance = size + spare;
+        if (size <= LARGEST_OPTIMISED) {
+            optimise_function(&optimiser);
+        } else {
+            run(&optimiser, dog_survey_function);
+        }
     }
     dog_arena_free(arena);
     program->is_optimised = true;
