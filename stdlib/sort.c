@@ -66,13 +66,13 @@ DOG_INLINE bool merge_with(Less *less, Sorter *sorter, DogSlot *out, const DogSl
 
 // Defines the Ordering `name` and starts the definition of its comparison.
 #define ORDERING(name)                                                                             \
-    DOG_INLINE int name##_less(Sorter *sorter, DogSlot a, DogSlot b);                              \
+    static inline int name##_less(Sorter *sorter, DogSlot a, DogSlot b);                           \
     static bool name##_merge(Sorter *sorter, DogSlot *out, const DogSlot *items, size_t middle,    \
                              size_t count) {                                                       \
         return merge_with(name##_less, sorter, out, items, middle, count);                         \
     }                                                                                              \
     static const Ordering name = {name##_less, name##_merge};                                      \
-    DOG_INLINE int name##_less(Sorter *sorter __attribute__((unused)), DogSlot a, DogSlot b)
+    static inline int name##_less(Sorter *sorter __attribute__((unused)), DogSlot a, DogSlot b)
 
 ORDERING(ints) { return a.integer < b.integer; }
 

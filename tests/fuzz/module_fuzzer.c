@@ -10,6 +10,7 @@
 #include "vm/expansion_listing.h"
 
 static uint64_t tried_count, verified_count;
+static DogBuffer last_verified;
 
 __attribute__((destructor)) static void report_share(void) {
     fprintf(stderr, "%" PRIu64 " of %" PRIu64 " modules passed the verifier\n", verified_count,
@@ -59,6 +60,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     tried_count++;
     if (trial.status == DOG_OK) {
         verified_count++;
+        dog_buffer_free(&last_verified);
+        last_verified = dog_buffer_new(dog_allocator_default());
+        dog_buffer_add(&last_verified, bytes);
         trial_run(&trial);
         if (choice % 4 == 0) list(&trial); // it takes longer than all the rest
     }
@@ -74,14 +78,14 @@ static void rewrite(void *context) {
 }
 
 // Returns the new size, or 0 if the bytes are no module or the new one does not fit.
-static size_t mutate_structure(uint8_t *data, size_t size, size_t room, Dice dice) {
+static size_t mutate_structure(DogText old, uint8_t *data, size_t room, Dice dice) {
     Job job;
     open_job(&job, NULL);
     job.dice = dice;
-    bool is_written = dog_module_read(job.out.allocator, input_text(data, size), &job.module,
+    bool is_written = dog_module_read(job.out.allocator, old, &job.module,
                                       &job.out) == DOG_OK &&
                       dog_arena_protect(&job.scratch, rewrite, &job);
-    size = is_written && job.out.length <= room ? job.out.length : 0;
+    size_t size = is_written && job.out.length <= room ? job.out.length : 0;
     if (size != 0) memcpy(data, job.out.bytes, size);
     dog_module_free(job.module);
     close_job(&job);
@@ -90,8 +94,14 @@ static size_t mutate_structure(uint8_t *data, size_t size, size_t room, Dice dic
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
     Dice dice = {.seed = seed};
-    size_t new_size = roll(&dice, 8) == 0 ? 0 : mutate_structure(data, size, room, dice);
-    if (new_size != 0) return new_size;
+    if (roll(&dice, 8) != 0) {
+        // Much of a corpus is refused modules, from which few changes lead anywhere new.
+        size_t new_size = mutate_structure(input_text(data, size), data, room, dice);
+        if (new_size == 0) {
+            new_size = mutate_structure(dog_buffer_text(&last_verified), data, room, dice);
+        }
+        if (new_size != 0) return new_size;
+    }
     size = LLVMFuzzerMutate(data, size, room);
     if (size >= DOG_FORMAT_HEADER_SIZE) dog_format_seal((char *)data, size);
     return size;
