@@ -2,6 +2,7 @@
 #include "sema/convert.h"
 
 #include "sema/expression.h"
+#include "sema/literal.h"
 #include "sema/node.h"
 #include "sema/symbol.h"
 #include "sema/types.h"
@@ -109,8 +110,9 @@ DogExpression *dog_check_explicit_conversion(DogChecker *checker, const DogType 
         if (dog_node_is_invalid(number)) return number;
         return dog_node_operation(checker, DOG_OP_INT_TO_ENUM, type, offset, number, NULL);
     }
-    DogExpression *value =
-        dog_check_value(checker, argument, type == &dog_type_int128 ? type : NULL);
+    bool is_wide_literal =
+        type == &dog_type_int128 && dog_sema_flexibility(argument) == DOG_FLEXIBLE_NUMBER;
+    DogExpression *value = dog_check_value(checker, argument, is_wide_literal ? type : NULL);
     const DogType *from = value->type;
     if (dog_sema_is_invalid(from)) return value;
     if (from == type || (from->kind == DOG_TYPE_ENUM && type == &dog_type_int)) {
