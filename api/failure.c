@@ -132,7 +132,7 @@ DogStatus dog_host_fail_error(DogVm *vm, DogError *error) {
     return DOG_THROWN;
 }
 
-static const char *halt_reason(const DogVm *vm, DogStatus status) {
+const char *dog_host_halt_reason(const DogVm *vm, DogStatus status) {
     switch (status) {
     case DOG_OUT_OF_STEPS: return "the step budget is spent";
     case DOG_STOPPED: return "stopped";
@@ -145,11 +145,11 @@ DogStatus dog_host_fail_run(DogVm *vm, DogStatus status) {
     if (status == DOG_OK) return DOG_OK;
     if (status == DOG_THROWN) return dog_host_fail_error(vm, vm->error);
     Record record = begin(vm);
-    dog_buffer_add_string(&record.text, halt_reason(vm, status));
+    dog_buffer_add_string(&record.text, dog_host_halt_reason(vm, status));
     record.trace = end_string(&record.text);
     dog_vm_write_halt_trace(&record.text, vm);
     record.report = end_string(&record.text);
-    dog_buffer_format(&record.text, "%s\n", halt_reason(vm, status));
+    dog_buffer_format(&record.text, "%s\n", dog_host_halt_reason(vm, status));
     dog_vm_write_halt_trace(&record.text, vm);
     return install(vm, status, &record);
 }

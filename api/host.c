@@ -78,6 +78,7 @@ DogStatus dog_free_vm(DogVm *vm) {
     if (vm == NULL) return DOG_OK;
     if (vm->run != NULL) return dog_host_fail(vm, DOG_MISUSE, "a running VM cannot be freed");
     DogHost *host = dog_host(vm);
+    dog_host_recorder_free(vm);
     dog_handles_free(vm);
     dog_buffer_free(&host->failure_text);
     // The last sweep reads the extern classes in the host's arena, and the modules' types.

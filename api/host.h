@@ -9,6 +9,7 @@
 #ifndef DOG_API_HOST_H
 #define DOG_API_HOST_H
 
+#include "api/recorder.h"
 #include "vm/object.h"
 
 typedef struct DogHandle DogHandle;
@@ -50,6 +51,8 @@ typedef struct DogHost {
     DogMap functions, classes; // what the host has defined, by name
     DogMap initialisers;       // for each record type that the host has made, its fields' routines
 
+    DogHostRecorder recorder;
+
     DogFailure failure;
     const char *report;     // for dog_message
     DogBuffer failure_text; // holds the strings of both
@@ -79,6 +82,9 @@ DogStatus dog_host_fail_value(DogVm *vm, const char *subject, const char *wanted
 DogStatus dog_host_fail_within(DogVm *vm, const char *pattern, ...) DOG_PRINTF(2, 3);
 
 DogStatus dog_host_fail_error(DogVm *vm, DogError *error);
+
+// In words, for a status that dog_vm_halt takes.
+const char *dog_host_halt_reason(const DogVm *vm, DogStatus status);
 
 // Records how a call into the runner ended, unless that was DOG_OK.
 DogStatus dog_host_fail_run(DogVm *vm, DogStatus status);

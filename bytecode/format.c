@@ -105,13 +105,16 @@ uint64_t dog_format_checksum(DogText module) {
     return absorb(sum, dog_format_load(module.bytes + at, module.length - at));
 }
 
+void dog_format_seal_as(char *file, size_t length, const char *magic, uint32_t version) {
+    memcpy(file, magic, DOG_FORMAT_VERSION_AT);
+    dog_format_store(file + DOG_FORMAT_VERSION_AT, version, 4);
+    dog_format_store(file + DOG_FORMAT_LENGTH_AT, length, 8);
+    uint64_t checksum = dog_format_checksum((DogText){file, length});
+    dog_format_store(file + DOG_FORMAT_CHECKSUM_AT, checksum, 8);
+}
+
 void dog_format_seal(char *module, size_t length) {
-    memcpy(module, DOG_FORMAT_MAGIC,
-           DOG_FORMAT_VERSION_AT); // NOLINT(bugprone-not-null-terminated-result)
-    dog_format_store(module + DOG_FORMAT_VERSION_AT, DOG_FORMAT_VERSION, 4);
-    dog_format_store(module + DOG_FORMAT_LENGTH_AT, length, 8);
-    uint64_t checksum = dog_format_checksum((DogText){module, length});
-    dog_format_store(module + DOG_FORMAT_CHECKSUM_AT, checksum, 8);
+    dog_format_seal_as(module, length, DOG_FORMAT_MAGIC, DOG_FORMAT_VERSION);
 }
 
 bool dog_module_has_magic(DogText bytes) {

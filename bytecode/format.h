@@ -43,6 +43,9 @@ uint64_t dog_format_checksum(DogText module);
 // Fills in the header of a module whose contents are complete.
 void dog_format_seal(char *module, size_t length);
 
+// The same for another kind of file that has this header.
+void dog_format_seal_as(char *file, size_t length, const char *magic, uint32_t version);
+
 static inline uint64_t dog_format_load(const char *bytes, size_t size) {
     uint64_t value = 0;
     memcpy(&value, bytes, size);

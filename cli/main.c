@@ -11,6 +11,8 @@ static const DogCommand *const commands[] = {
     &dog_command_check,
     &dog_command_list,
     &dog_command_diff,
+    &dog_command_inspect,
+    &dog_command_profile,
     &dog_command_fmt,
 };
 

@@ -21,6 +21,7 @@ static const Option table[] = {
 };
 
 enum { MEBIBYTE = 1024 * 1024, HELP_COLUMN = 28 };
+enum { DEFAULT_RECORD_SIZE = 100000, LARGEST_RECORD_SIZE = 5000000 };
 
 // The options of one command, as getopt_long takes them.
 typedef struct Syntax {
@@ -66,6 +67,19 @@ static int read_choice(const char *option, const char *text, const char *first,
     return -1;
 }
 
+// The optimiser would remove variables whose history is wanted, so it is off unless it is asked
+// for.
+static bool apply_record(DogOptions *options) {
+    const char *size = options->values[DOG_OPTION_RECORD_SIZE];
+    int64_t number = DEFAULT_RECORD_SIZE;
+    if (size != NULL && !read_count(DOG_OPTION_RECORD_SIZE, size, LARGEST_RECORD_SIZE, &number)) {
+        return false;
+    }
+    options->record_size = (size_t)number;
+    if (options->values[DOG_OPTION_OPTIMISE] == NULL) options->unoptimised = true;
+    return true;
+}
+
 static bool apply(DogOptions *options, DogOptionId id, const char *value) {
     int64_t number = 0;
     options->values[id] = value;
@@ -79,6 +93,8 @@ static bool apply(DogOptions *options, DogOptionId id, const char *value) {
         number = read_choice("--gc-stress", value, "full", "incremental");
         options->stress = number == 0 ? DOG_STRESS_FULL : DOG_STRESS_INCREMENTAL;
         return number >= 0;
+    case DOG_OPTION_RECORD:
+    case DOG_OPTION_RECORD_SIZE: return apply_record(options);
     case DOG_OPTION_MAX_STEPS:
         if (!read_count(id, value, INT64_MAX, &number)) return false;
         options->max_steps = (uint64_t)number;

@@ -28,6 +28,7 @@ typedef struct DogOptions {
     bool unoptimised;
     uint64_t max_steps;
     size_t max_memory;
+    size_t record_size; // 0 for no full recording
     DogStress stress;
 
     const char *const *operands; // ending in NULL

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cli/native.h"
+#include "cli/output.h"
 #include "cli/script.h"
 #include "cli/terminal.h"
 #include "vm/vm.h"
@@ -26,15 +27,41 @@ static int execute_timing_pauses(const DogScript *script) {
     return status;
 }
 
+// The script's own exit status stands even if the dump cannot be written.
+static void save_dump(const DogScript *script, const char *path) {
+    DogBuffer dump = dog_buffer_new(dog_allocator_default());
+    DogStatus status = dog_write_failure_dump(script->vm, dog_output_to(&dump));
+    if (status != DOG_NOT_FOUND && dog_output_save(script->vm, status, &dump, path)) {
+        dog_buffer_free(&dump);
+        dog_buffer_format(&dump, "dog: wrote the dump %s; 'dog inspect' shows it", path);
+        dog_terminal_say(dog_buffer_string(&dump));
+    }
+    dog_buffer_free(&dump);
+}
+
+static int run_script(const DogScript *script, const DogOptions *options) {
+    const char *dump = options->values[DOG_OPTION_DUMP];
+    DogStatus recording = dog_record(script->vm, options->record_size);
+    if (recording != DOG_OK) return dog_script_conclude(script, recording);
+    dog_keep_dumps(script->vm, dump != NULL);
+    bool times_pauses = options->values[DOG_OPTION_GC_PAUSES] != NULL;
+    int status = times_pauses ? execute_timing_pauses(script) : dog_script_execute(script);
+    DogStatus ending = dog_failure(script->vm).status;
+    if (dump != NULL && ending != DOG_OK && ending != DOG_EXITED) save_dump(script, dump);
+    return status;
+}
+
 static int run(const DogOptions *options) {
+    bool is_native = options->values[DOG_OPTION_NATIVE] != NULL;
+    if (is_native && options->record_size != 0) {
+        dog_terminal_error("--record needs the VM, so it cannot go with --native");
+        return DOG_EXIT_USAGE;
+    }
+    if (!dog_output_check(options->values[DOG_OPTION_DUMP])) return DOG_EXIT_USAGE;
     DogScript script;
     int status = dog_script_open(&script, options->operands[0], options, DOG_SCRIPT_PROGRAM);
-    if (status == DOG_EXIT_OK && options->values[DOG_OPTION_NATIVE] != NULL) {
-        status = dog_native_attach(&script);
-    }
-    bool times_pauses = options->values[DOG_OPTION_GC_PAUSES] != NULL;
-    if (status == DOG_EXIT_OK)
-        status = times_pauses ? execute_timing_pauses(&script) : dog_script_execute(&script);
+    if (status == DOG_EXIT_OK && is_native) status = dog_native_attach(&script);
+    if (status == DOG_EXIT_OK) status = run_script(&script, options);
     dog_script_close(&script);
     return status;
 }
@@ -48,7 +75,8 @@ const DogCommand dog_command_run = {
         "before FILE, and the script gets what follows it from os.args(). The script may use\n"
         "every standard module, so it can read and write your files.",
     .options = DOG_COMPILER_OPTIONS | DOG_LIMIT_OPTIONS | DOG_OPTION_BIT(GC_PAUSES) |
-               DOG_OPTION_BIT(NATIVE),
+               DOG_OPTION_BIT(NATIVE) | DOG_OPTION_BIT(DUMP) | DOG_OPTION_BIT(RECORD) |
+               DOG_OPTION_BIT(RECORD_SIZE),
     .passes_arguments = true,
     .least_operands = 1,
     .most_operands = SIZE_MAX,

@@ -433,6 +433,47 @@ DOG_API DogStatus dog_interrupt(DogVm *vm, DogValue coroutine, const char *name,
 // Ends the coroutine, running its pending `finally` blocks.
 DOG_API DogStatus dog_close(DogVm *vm, DogValue coroutine);
 
+// ---- Recordings, dumps and profiles
+//
+// Every VM keeps its latest events: calls to and from the host, coroutine switches, errors and
+// property events. What these functions add to that is outside the memory cap. A recording or a
+// profile takes in the calls and coroutines that begin after it does.
+
+// Records each instruction too, with the data that it changes, and keeps this many of the latest.
+// Scripts then run many times slower. 0 stops it.
+DOG_API DogStatus dog_record(DogVm *vm, size_t instructions);
+
+// While this is on, each uncaught error, limit or stop takes a dump before the stack unwinds. The
+// VM holds the last one in memory, for dog_write_failure_dump, which gives DOG_NOT_FOUND if there
+// is none.
+DOG_API void dog_keep_dumps(DogVm *vm, bool keeps);
+DOG_API DogStatus dog_write_failure_dump(DogVm *vm, DogOutput output);
+
+// Takes a dump of the VM as it is now, between calls or inside a callback.
+DOG_API DogStatus dog_write_dump(DogVm *vm, DogOutput output);
+
+// Zero is the default for every field.
+typedef struct DogInspectOptions {
+    const char *history; // tell only of the changes to this variable or property
+    bool shows_all;      // leave nothing out for the sake of brevity
+} DogInspectOptions;
+
+// Writes the story of any VM's dump, as text that is safe on a terminal. Any bytes are safe to
+// give. Returns DOG_NOT_FOUND if a history is empty. `options` may be NULL.
+DOG_API DogStatus dog_inspect_dump(DogVm *vm, const void *bytes, size_t length,
+                                   const DogInspectOptions *options, DogOutput output);
+
+typedef enum DogProfileForm {
+    DOG_PROFILE_SUMMARY, // the top rows of the tables
+    DOG_PROFILE_TABLES,  // time by function and by line, and allocations by line
+    DOG_PROFILE_FOLDED,  // nanoseconds by stack, for flame-graph tools
+} DogProfileForm;
+
+// Starting drops any earlier profile, and so does stopping: write it first.
+DOG_API DogStatus dog_start_profile(DogVm *vm);
+DOG_API DogStatus dog_write_profile(DogVm *vm, DogProfileForm form, DogOutput output);
+DOG_API void dog_stop_profile(DogVm *vm);
+
 #ifdef __cplusplus
 }
 #endif

@@ -60,12 +60,21 @@ static void write_field(DogBuffer *out, const DogRecordedChange *change, const c
     dog_buffer_add_string(out, change->field->name);
 }
 
+// A temporary goes by its slot, as in a listing.
+static void write_variable(DogBuffer *out, const DogVariable *variable) {
+    if (variable->name[0] != '\0') {
+        dog_buffer_add_string(out, variable->name);
+    } else {
+        dog_buffer_format(out, "%c%u", dog_place_letter(variable->place), (unsigned)variable->slot);
+    }
+}
+
 void dog_change_write_target(DogBuffer *out, const DogRecordedChange *change) {
     const char *variable = change->variable == NULL ? "" : change->variable->name;
     if (change->field != NULL) {
         write_field(out, change, variable);
     } else {
-        dog_buffer_add_string(out, variable[0] != '\0' ? variable : "(temporary)");
+        write_variable(out, change->variable);
     }
     if (change->kind != DOG_CHANGE_ELEMENT) return;
     dog_buffer_add_byte(out, '[');

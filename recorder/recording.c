@@ -14,6 +14,7 @@
 
 struct DogRecording {
     DogObserver observer;
+    const DogRing *ring;
     size_t size;
     DogRecordedStep *steps;
     DogRecordedChange *changes;
@@ -55,6 +56,7 @@ static void add_variable_change(DogRecording *recording, const DogSighting *sigh
         .instruction = sighting->previous == DOG_NONE ? sighting->instruction : sighting->previous,
         .routine = sighting->frame->code->routine,
         .call = sighting->notes->call,
+        .ring_count = recording->ring->count,
         .seen_by = sighting->number,
         .variable = variable,
         .old = *old,
@@ -123,7 +125,7 @@ static bool begin_field_store(DogRecording *recording, const DogFrame *frame, Do
     if (record->kind == DOG_TYPE_CELL) return false; // the variable's own change covers it
     DogRecordedChange *store = &recording->store;
     store->kind = DOG_CHANGE_FIELD;
-    store->object = object.bits;
+    store->object = store->owner = object.bits;
     store->record = record;
     store->field = dog_type_field_at(record, place.index);
     const DogSlot *fields =
@@ -150,6 +152,7 @@ static const DogSlot *begin_table_store(const DogVm *vm, DogRecordedChange *stor
                                         const DogTable *table, const DogSlot *key) {
     dog_glimpse_take(&store->key, dog_object_type(&table->object)->key, key);
     if (table->owner != NULL) {
+        store->owner = (uintptr_t)table->owner;
         store->record = dog_object_type(&table->owner->object);
         store->field = &store->record->fields[table->property];
     }
@@ -204,6 +207,7 @@ static void begin_store(const DogVm *vm, DogRecording *recording, const DogSight
     recording->store = (DogRecordedChange){.instruction = sighting->instruction,
                                            .routine = routine,
                                            .call = sighting->notes->call,
+                                           .ring_count = vm->ring.count,
                                            .variable = writes->container};
     recording->stored_at = NULL;
     recording->is_storing =
@@ -274,6 +278,7 @@ DogRecording *dog_recording_start(DogVm *vm, size_t size) {
     if (recording == NULL) return NULL;
     *recording = (DogRecording){
         .observer = {on_instruction, on_throw, on_halt, .is_passive = true},
+        .ring = &vm->ring,
         .size = size,
         .steps = (DogRecordedStep *)(recording + 1),
     };

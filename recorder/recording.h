@@ -33,12 +33,14 @@ typedef struct DogRecordedChange {
     uint32_t instruction; // that made it, with `routine` and `call`
     const DogRoutine *routine;
     uint64_t call;
-    uint64_t seen_by; // the first step that began after it
+    uint64_t ring_count; // the entries that the ring of events had had before it
+    uint64_t seen_by;    // the first step that began after it
 
     const DogVariable *variable; // that changed, or that the object was reached through; or NULL
     uintptr_t object;            // only to compare: the address of the field's or element's object
     const DogType *record;       // of a field or a `table` property: its object's type
     const DogField *field;
+    uintptr_t owner;      // the address of the field's object
     DogGlimpse key;       // of an element
     const DogField *part; // NULL, or the field of the element that was stored to
     DogGlimpse old, now;  // no value for an element that is not there, or a variable not alive

@@ -3,6 +3,7 @@
 
 #include "stdlib/text.h"
 #include "support/number.h"
+#include "support/utf8.h"
 #include "vm/array.h"
 #include "vm/set.h"
 #include "vm/table.h"
@@ -125,18 +126,12 @@ static void show(const Showing *showing, DogDatum datum, uint32_t depth) {
     add(showing, dog_text_of(is_collection ? "]" : ")"));
 }
 
-// Cuts between characters, and leaves room for the ellipsis.
-static size_t cut_length(const char *text, size_t limit) {
-    size_t length = limit < ELLIPSIS_BYTES ? 0 : limit - ELLIPSIS_BYTES;
-    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80) length--;
-    return length;
-}
-
 void dog_show_value(DogBuffer *out, const DogType *type, const DogSlot *slots, size_t limit) {
     size_t start = out->length;
     show(&(Showing){out, start + limit}, dog_datum_of(type, slots), 0);
     if (out->length <= start + limit) return;
-    out->length = start + cut_length(out->bytes + start, limit);
+    DogText text = {out->bytes + start, out->length - start};
+    out->length = start + dog_utf8_cut(text, limit < ELLIPSIS_BYTES ? 0 : limit - ELLIPSIS_BYTES);
     dog_buffer_add_string(out, "...");
 }
 

@@ -57,6 +57,8 @@ static size_t add_safely(DogBuffer *out, DogText text, size_t column) {
     return column;
 }
 
+void dog_render_text(DogBuffer *out, DogText text) { add_safely(out, text, 0); }
+
 // Moves back to the first byte of the character at `offset`.
 static uint32_t character_start(const char *bytes, uint32_t offset) {
     for (int i = 1; i < DOG_UTF8_MAX_BYTES && (bytes[offset] & 0xC0) == 0x80; i++) offset--;

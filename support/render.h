@@ -21,4 +21,7 @@ void dog_render_diagnostics(DogBuffer *out, const DogDiagnostics *diagnostics, b
 // The same for the warnings, which are kept apart so that none can stand before an error.
 void dog_render_warnings(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour);
 
+// Writes any bytes on one line, spelling out control characters and what is not UTF-8.
+void dog_render_text(DogBuffer *out, DogText text);
+
 #endif

@@ -31,6 +31,12 @@ size_t dog_utf8_count(DogText text);
 // The offset of the first byte that is not UTF-8, or the length if there is none.
 size_t dog_utf8_valid_length(DogText text);
 
+// The greatest length up to `limit` that splits no character. The text is longer than `limit`.
+static inline size_t dog_utf8_cut(DogText text, size_t limit) {
+    while (limit > 0 && ((unsigned char)text.bytes[limit] & 0xC0) == 0x80) limit--;
+    return limit;
+}
+
 // The length of the byte-order mark that starts `text`: 3 or 0.
 size_t dog_utf8_mark_length(DogText text);
 

@@ -25,6 +25,7 @@ endfunction()
 dog_add_conformance(default)
 dog_add_conformance(unoptimised --flags=-O0)
 dog_add_conformance(compiled --compiled)
+dog_add_conformance(recorded "--flags=--record --dump /dev/null --gc-stress=full")
 dog_add_conformance(full_stress --flags=--gc-stress=full)
 dog_add_conformance(incremental_stress --flags=--gc-stress=incremental)
 

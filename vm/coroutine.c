@@ -48,8 +48,7 @@ static void end(DogVm *vm, DogCoroutine *coroutine) {
 
 DogFrame *dog_coroutine_end_running(DogVm *vm) {
     DogCoroutine *coroutine = dog_run_coroutine(vm->run);
-    dog_ring_note_pair(&vm->ring, DOG_RING_FINISH, NULL, coroutine,
-                       first_frame(coroutine)->code->steps);
+    dog_switch_note(vm, DOG_RING_FINISH, NULL, coroutine);
     DogFrame *resumer = dog_switch_out_quietly(vm, coroutine, NULL);
     end(vm, coroutine);
     return resumer;

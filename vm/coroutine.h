@@ -32,6 +32,11 @@ bool dog_coroutine_resume(DogVm *vm, DogCoroutine *coroutine, bool *yielded);
 bool dog_coroutine_close(DogVm *vm, DogCoroutine *coroutine);
 bool dog_coroutine_interrupt(DogVm *vm, DogCoroutine *coroutine, DogText name, bool *found);
 
+// Of the function that it was spawned with, even once it is done.
+static inline const DogCode *dog_coroutine_code(const DogCoroutine *coroutine) {
+    return ((const DogFrame *)(coroutine->slots + coroutine->first_frame))->code;
+}
+
 // The coroutine whose stack this is.
 static inline DogCoroutine *dog_run_coroutine(DogRun *run) {
     return (DogCoroutine *)((char *)run - offsetof(DogCoroutine, run));

@@ -33,6 +33,14 @@ DogError *dog_error_new(DogVm *vm, const DogType *kind, DogString *message) {
     return error;
 }
 
+static void note_throw(DogVm *vm, const DogError *error) {
+    dog_ring_note_value(&vm->ring, &dog_type_string, &(DogSlot){.string = error->message});
+    DogSite unframed = vm->native.unframed_count == 0 ? (DogSite){0} : *vm->native.unframed;
+    size_t noted = dog_ring_note_pair(&vm->ring, DOG_RING_THROW, dog_vm_site(vm), error->kind,
+                                      unframed.routine);
+    vm->ring.words[2][noted].bits = unframed.instruction;
+}
+
 bool dog_vm_throw_error(DogVm *vm, DogError *error) {
     vm->error = error;
     if (error->sites == NULL) {
@@ -43,8 +51,7 @@ bool dog_vm_throw_error(DogVm *vm, DogError *error) {
     bool is_news = !error->is_passing && vm->halt == DOG_OK;
     error->is_passing = false;
     if (!is_news) return false;
-    dog_ring_note_value(&vm->ring, &dog_type_string, &(DogSlot){.string = error->message});
-    dog_ring_note_pair(&vm->ring, DOG_RING_THROW, dog_vm_site(vm), error->kind, NULL);
+    note_throw(vm, error);
     dog_instrument_throw(vm);
     return false;
 }

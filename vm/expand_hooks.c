@@ -59,8 +59,17 @@ static DogWrites find_writes(const DogExpander *e) {
     return writes;
 }
 
+static DogPace pace_of(DogOp op) {
+    if (op == DOG_OP_RETURN || op == DOG_OP_INTERRUPT_RET) return DOG_PACE_RETURNS;
+    if (op == DOG_OP_YIELD) return DOG_PACE_YIELDS;
+    if (op == DOG_OP_CALL_HOST || op == DOG_OP_SET_TABLE) return DOG_PACE_COSTLY;
+    unsigned effects = dog_operations[op].effects & (DOG_EFFECT_ALLOCATES | DOG_EFFECT_RUNS);
+    return effects == DOG_EFFECT_ALLOCATES ? DOG_PACE_COSTLY : DOG_PACE_QUICK;
+}
+
 void dog_expander_hook(DogExpander *e) {
     e->map->writes[e->slots.at] = find_writes(e);
-    dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_observe});
+    dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_observe,
+                                      .step.a = (int32_t)pace_of(e->instruction->op)});
     e->settled_from = e->drafts.count;
 }

@@ -15,6 +15,11 @@ bool dog_call_walk_next(DogCallWalk *walk) {
     walk->next_frame = frame->caller;
     walk->instruction = dog_frame_instruction(frame);
     walk->call = dog_site_call(&(DogSite){frame->code->routine, walk->instruction, false});
+    if (frame->step < frame->code->steps) { // it has not begun, so it is at its heading
+        while (dog_source_call_leave(&walk->call)) {
+        }
+        walk->call.line = walk->call.function->line;
+    }
     return true;
 }
 
@@ -66,7 +71,9 @@ bool dog_variable_walk_next(DogVariableWalk *walk, const DogCallWalk *call) {
             !is_alive(call->frame, variable)) {
             continue;
         }
-        if (code->map->is_stored[i] && !is_lent(call, variable)) {
+        bool is_in_frame = code->map->is_stored[i] &&
+                           (code->links == NULL || dog_type_is_reference(variable->type));
+        if (is_in_frame && !is_lent(call, variable)) {
             *walk = dog_frame_read_variable(call->frame, variable);
         } else {
             const DogType *type = dog_program_type(code->routine->program, variable->type);

@@ -49,9 +49,9 @@ DogVariableWalk dog_frame_read_variable(DogFrame *frame, const DogVariable *vari
 void dog_vm_visit_coroutines(DogVm *vm, void (*visit)(void *context, DogCoroutine *coroutine),
                              void *context);
 
-// What a coroutine that is not done was spawned with.
+// What a coroutine was spawned with.
 static inline const DogRoutine *dog_coroutine_routine(const DogCoroutine *coroutine) {
-    return ((const DogFrame *)(coroutine->slots + coroutine->first_frame))->code->routine;
+    return dog_coroutine_code(coroutine)->routine;
 }
 
 #endif

@@ -254,6 +254,11 @@ SLOW_HANDLER(close) {
     return next_step_unless_failed(m, dog_coroutine_close(m->vm, m->detail.coroutine));
 }
 
+SLOW_HANDLER(observe) {
+    dog_machine_save(m);
+    return dog_machine_go_on(m, dog_instrument_observe(m->vm, m->frame) ? m->frame : NULL);
+}
+
 static bool leave_loop(DOG_MACHINE_PARAMETERS) {
     DOG_MACHINE_ENTER(m);
     m.vm->fuel = m.fuel;

@@ -5,8 +5,7 @@
 // or the cap makes a script wait for a whole collection.
 #include "vm/heap.h"
 
-#include <time.h>
-
+#include "support/clock.h"
 #include "support/hash.h"
 #include "vm/mark.h"
 #include "vm/object.h"
@@ -28,20 +27,14 @@ enum {
     STRESS_SWEEPING_STEP = 128,
 };
 
-static uint64_t nanoseconds_on(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static uint64_t begin_pause(const DogHeap *heap) {
-    return heap->pauses == NULL ? 0 : nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
+    return heap->pauses == NULL ? 0 : dog_clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static void end_pause(const DogHeap *heap, uint64_t start) {
     DogPauses *pauses = heap->pauses;
     if (pauses == NULL) return;
-    uint64_t length = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) - start;
+    uint64_t length = dog_clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start;
     uint64_t bucket = length / DOG_PAUSE_BUCKET_NANOSECONDS;
     pauses->buckets[bucket < DOG_PAUSE_BUCKETS ? bucket : DOG_PAUSE_BUCKETS - 1]++;
     pauses->count++;
@@ -81,6 +74,7 @@ static void begin_cycle(DogVm *vm) {
 static void begin_sweep(DogHeap *heap) {
     dog_mark_end(heap);
     dog_pages_begin_sweep(heap);
+    if (heap->tally != NULL) memset(heap->tally->free_cells, 0, sizeof heap->tally->free_cells);
     heap->phase = DOG_HEAP_SWEEPING;
 }
 
@@ -121,14 +115,15 @@ void dog_heap_collect(DogVm *vm) {
 bool dog_heap_step(DogVm *vm, uint64_t nanoseconds) {
     DogHeap *heap = &vm->heap;
     if (heap->holds > 0) return heap->phase == DOG_HEAP_IDLE;
-    uint64_t start = nanoseconds_on(CLOCK_MONOTONIC);
+    uint64_t start = dog_clock_nanoseconds(CLOCK_MONOTONIC);
     if (heap->phase == DOG_HEAP_IDLE) {
         if (heap->used < heap->survivors + allowed_growth(heap) / 2) return true;
         begin_cycle(vm);
     }
     do {
         advance_cycle(vm, SHORTEST_STEP);
-    } while (heap->phase != DOG_HEAP_IDLE && nanoseconds_on(CLOCK_MONOTONIC) - start < nanoseconds);
+    } while (heap->phase != DOG_HEAP_IDLE &&
+             dog_clock_nanoseconds(CLOCK_MONOTONIC) - start < nanoseconds);
     heap->debt = 0;
     return heap->phase == DOG_HEAP_IDLE;
 }
@@ -193,7 +188,7 @@ static DogObject *take_cell(DogVm *vm, uint32_t size_class, size_t size) {
     return dog_pages_take_cell(&vm->heap, size_class, size);
 }
 
-void *dog_heap_new(DogVm *vm, const DogType *type, size_t size) {
+static DogObject *new_object(DogVm *vm, const DogType *type, size_t size) {
     bool is_stressed = vm->heap.stress != DOG_STRESS_OFF;
     uint32_t size_class = is_stressed ? DOG_LARGE_CLASS : dog_heap_size_class(size);
     DogObject *object = dog_object_try_new(vm, type, size_class);
@@ -204,6 +199,23 @@ void *dog_heap_new(DogVm *vm, const DogType *type, size_t size) {
         return NULL;
     }
     object->header = (uintptr_t)type | vm->heap.colour;
+    return object;
+}
+
+void dog_heap_set_tally(DogVm *vm, DogTally *tally) {
+    vm->heap.tally = tally;
+    memset(vm->heap.free_cells, 0, sizeof vm->heap.free_cells);
+}
+
+void *dog_heap_new(DogVm *vm, const DogType *type, size_t size) {
+    DogTally *tally = vm->heap.tally;
+    if (DOG_LIKELY(tally == NULL)) return new_object(vm, type, size);
+    uint32_t size_class = dog_heap_size_class(size);
+    vm->heap.free_cells[size_class] = tally->free_cells[size_class];
+    DogObject *object = new_object(vm, type, size);
+    tally->free_cells[size_class] = vm->heap.free_cells[size_class];
+    vm->heap.free_cells[size_class] = NULL;
+    if (object != NULL) dog_tally_add(tally, size);
     return object;
 }
 
@@ -227,6 +239,7 @@ static void *resize_counted(void *context, void *block, size_t old_size, size_t 
     if (resized == NULL && new_size > 0) return NULL;
     heap->used += new_size - old_size;
     if (grows) heap->debt += new_size - old_size;
+    if (grows && heap->tally != NULL) dog_tally_add(heap->tally, new_size - old_size);
     return resized;
 }
 
@@ -242,7 +255,7 @@ void dog_heap_init(DogVm *vm, DogAllocator host) {
     heap->cap = SIZE_MAX;
     heap->colour = 1;
     heap->threshold = USUAL_GROWTH;
-    heap->seed = dog_hash_word(nanoseconds_on(CLOCK_REALTIME), (uintptr_t)vm);
+    heap->seed = dog_hash_word(dog_clock_nanoseconds(CLOCK_REALTIME), (uintptr_t)vm);
     heap->seed = dog_hash_word(heap->seed, (uintptr_t)&host);
     dog_mark_end(heap);
     vm->allocator = (DogAllocator){resize_counted, vm};

@@ -25,11 +25,21 @@ static void switch_code(DogRoutine *routine) {
     unlink_calls(routine->other_code);
 }
 
-static void choose_code(DogVm *vm) {
-    bool is_wanted = false;
+static size_t count_watching(const DogVm *vm) {
+    size_t count = 0;
     for (const DogObserver *at = vm->instruments.observers; at != NULL; at = at->next) {
-        is_wanted |= at->on_instruction != NULL;
+        count += at->on_instruction != NULL;
     }
+    return count;
+}
+
+void dog_instrument_pass(DogVm *vm, int64_t count) {
+    vm->instruments.passes = vm->instruments.passes_left = count_watching(vm) == 1 ? count : 0;
+}
+
+static void choose_code(DogVm *vm) {
+    bool is_wanted = count_watching(vm) != 0;
+    dog_instrument_pass(vm, 0);
     if (is_wanted == vm->instruments.is_on) return;
     vm->instruments.is_on = is_wanted;
     for (DogProgram *program = vm->programs; program != NULL; program = program->older) {
@@ -67,14 +77,21 @@ DogFrameNotes *dog_frame_notes(DogFrame *frame) {
     return frame->step < code->steps + code->map->starts[0] ? NULL : notes_of(frame);
 }
 
+// The recording's part is left as it is, since this is most of what a profile adds to a call.
+static void begin_notes(DogFrame *frame, uint64_t call) {
+    DogFrameNotes *notes = notes_of(frame);
+    memset(notes, 0, offsetof(DogFrameNotes, recording));
+    notes->call = call;
+    notes->instruction = DOG_NONE;
+}
+
 void dog_instrument_enter(DogVm *vm, DogFrame *frame) {
-    *notes_of(frame) = (DogFrameNotes){.call = ++vm->instruments.calls, .instruction = DOG_NONE};
+    begin_notes(frame, ++vm->instruments.calls);
 }
 
 void dog_instrument_stand_in(DogFrame *stand_in, DogFrame *original) {
     const DogFrameNotes *notes = dog_frame_notes(original);
-    if (notes == NULL) return;
-    *notes_of(stand_in) = (DogFrameNotes){.call = notes->call, .instruction = DOG_NONE};
+    if (notes != NULL) begin_notes(stand_in, notes->call);
 }
 
 static DogFrameNotes *caller_notes(const DogRun *run) {
@@ -102,7 +119,9 @@ static DogSighting note_sighting(DogVm *vm, DogFrame *frame) {
         .previous = notes->instruction,
         .previous_number = notes->number,
         .number = ++vm->instruments.sightings,
+        .passed = vm->instruments.passes - vm->instruments.passes_left,
     };
+    vm->instruments.passes = vm->instruments.passes_left = 0;
     notes->number = sighting.number;
     notes->instruction = sighting.instruction;
     notes->depth = sighting.caller == NULL ? 0 : sighting.caller->depth + 1;

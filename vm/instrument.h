@@ -17,7 +17,7 @@ typedef struct DogFrameNotes {
     uint64_t number;      // of the frame's last sighting, or 0
     uint32_t instruction; // of that sighting, or DOG_NONE
     uint32_t depth;       // the script frames under it, its resumers' too, that have notes
-    uint64_t profile_node;
+    uint32_t profile_node, profile_base;
     DogSlot recording[DOG_NOTED_SLOTS];
 } DogFrameNotes;
 
@@ -37,6 +37,7 @@ typedef struct DogSighting {
     uint32_t previous; // the last that this frame began, or DOG_NONE
     uint64_t previous_number;
     uint64_t number; // counts the VM's sightings, from 1
+    int64_t passed;  // instructions that went unseen just before it: see dog_instrument_pass
 } DogSighting;
 
 // Any callback may be NULL. None is called while another runs, so script code that an observer
@@ -65,6 +66,7 @@ typedef struct DogInstruments {
     bool is_on;        // new calls use instrumented code
     bool is_observing; // a callback is running
     uint64_t calls, sightings;
+    int64_t passes, passes_left;
 } DogInstruments;
 
 // The observer must not move until it is removed. Neither of these allocates, and both may be
@@ -74,6 +76,27 @@ void dog_instrument_remove(DogVm *vm, DogObserver *observer);
 
 // NULL unless the frame runs instrumented code and has begun.
 DogFrameNotes *dog_frame_notes(DogFrame *frame);
+
+// What an instruction may do to the clock. A hook's step has this as its `a`.
+typedef enum DogPace {
+    DOG_PACE_QUICK,
+    DOG_PACE_COSTLY,  // it allocates, or calls a built-in or the host
+    DOG_PACE_RETURNS, // to C code
+    DOG_PACE_YIELDS,  // to C code
+} DogPace;
+
+// The pace of the instruction after this hook. A return or a yield to a script is quick.
+DOG_INLINE DogPace dog_instrument_pace(const DogRun *run, const DogFrame *frame,
+                                       const DogStep *hook) {
+    if (hook->a <= DOG_PACE_COSTLY) return (DogPace)hook->a;
+    const DogFrame *next = hook->a == DOG_PACE_YIELDS ? run->resumer->frame : frame->caller;
+    if (next->code->kind == DOG_CODE_EVENT) next = next->caller;
+    return next->code->kind == DOG_CODE_BASE ? (DogPace)hook->a : DOG_PACE_QUICK;
+}
+
+// For an observer that samples: lets up to `count` quick instructions run unseen before the next
+// sighting, unless another observer wants them.
+void dog_instrument_pass(DogVm *vm, int64_t count);
 
 // For the runner: the hook at a function's entry, and the one before each instruction.
 void dog_instrument_enter(DogVm *vm, DogFrame *frame);

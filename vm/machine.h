@@ -87,7 +87,7 @@ DogHandler dog_slow_fail, dog_slow_fault, dog_slow_check, dog_slow_index, dog_sl
     dog_slow_missing_wide, dog_slow_refuel, dog_slow_barrier, dog_slow_store_many,
     dog_slow_property, dog_slow_other_property, dog_slow_store_property, dog_slow_step_event,
     dog_slow_advance, dog_slow_new_object, dog_slow_push, dog_slow_call, dog_slow_call_value,
-    dog_slow_call_method, dog_slow_resume, dog_slow_close;
+    dog_slow_call_method, dog_slow_resume, dog_slow_close, dog_slow_observe;
 #pragma GCC visibility pop
 
 // Says that the accumulators are lost, so that they are not saved around a call.

@@ -79,6 +79,7 @@ static void link_function(const Linker *linker, uint32_t index, const DogNativeF
         linker->links[linker->sections.frames + index].to = code;
     }
     if (native->entry == NULL) return;
+    routine->other_code = code;
     if (code == NULL || !function->type->signature.yields) {
         code = new_code(linker, DOG_CODE_GATE, routine, routine->input_slots, 1);
     }

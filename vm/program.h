@@ -17,7 +17,8 @@ typedef struct DogRoutine {
     DogProgram *program;
     const DogType *type; // the VM's, as are all types from here on
     uint32_t input_slots, output_slots;
-    const DogCode *other_code; // NULL, or the kind not now in use: see vm/instrument.h
+    const DogCode
+        *other_code; // NULL, or the kind not now in use (vm/instrument.h), or a native frame's
 } DogRoutine;
 
 // A built-in or extern function. `inputs` are the arguments, packed as in a frame; the caller keeps

@@ -19,12 +19,12 @@ typedef enum DogRingKind {
     DOG_RING_VALUE,     // its site is its type, or NULL for nil; see dog_ring_note_value
     DOG_RING_HOST_CALL, // the routine, and its first slots of inputs unless they come as values
     DOG_RING_EXTERN,    // the DogHostRoutine, and the same
-    DOG_RING_RESUME,    // the coroutine, and the step that it goes on from
+    DOG_RING_RESUME,    // the coroutine, and its function's code
     DOG_RING_YIELD,
-    DOG_RING_FINISH,    // the coroutine, and a step of its function
-    DOG_RING_CLOSE,     // as DOG_RING_RESUME
+    DOG_RING_FINISH,    // as DOG_RING_RESUME
+    DOG_RING_CLOSE,     // the same
     DOG_RING_INTERRUPT, // the same, and the label's name
-    DOG_RING_THROW,     // the error's kind; the value is its message
+    DOG_RING_THROW,     // the kind, and any site without a frame; the value is the message
     DOG_RING_SCALAR,    // the set, the property, and its old and new slots
     DOG_RING_CHANGE,    // the set and the property; the values are any key, the old and the new
 } DogRingKind;

@@ -50,6 +50,7 @@ static void describe_field(DogVm *vm, DogVmType *type, uint32_t index) {
         .offset = field->offset,
         .type = field->type,
         .name = field->name,
+        .owner = &type->type,
     };
     if (field->is_table) {
         describe_keys(vm, property);
@@ -67,6 +68,7 @@ void dog_set_describe(DogVm *vm, DogVmType *type) {
     type->properties[count] = (DogProperty){
         .index = count,
         .is_named = true,
+        .owner = &type->type,
         .type = dog_type_table(&vm->types, &dog_type_string, &dog_type_any),
     };
     describe_keys(vm, &type->properties[count]);

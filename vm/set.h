@@ -37,6 +37,7 @@ typedef struct DogProperty {
     const DogCode *event_code; // NULL until it has a handler or a watcher
     const DogType *type;
     const char *name;
+    const DogType *owner;
 } DogProperty;
 
 // The parts that most sets do without.

@@ -208,8 +208,13 @@ DOG_WORK(observe_entry) {
 }
 
 DOG_WORK(observe) {
-    dog_machine_save(m);
-    return dog_machine_go_on(m, dog_instrument_observe(m->vm, m->frame) ? m->frame : NULL);
+    DogInstruments *instruments = &m->vm->instruments;
+    if (instruments->passes_left == 0 ||
+        dog_instrument_pace(m->vm->run, m->frame, m->step) != DOG_PACE_QUICK) {
+        return dog_slow_observe;
+    }
+    instruments->passes_left--;
+    return NULL;
 }
 
 // An event frame's own `step` stays before one of these two, so every return to it comes here.

@@ -31,10 +31,10 @@ DOG_INLINE DogFrame *dog_switch_out_quietly(DogVm *vm, DogCoroutine *coroutine, 
     return resumer->frame;
 }
 
-// Notes that the frame at `site` is about to run the coroutine. Returns the entry's index.
+// Notes what the frame at `site` does to the coroutine. Returns the entry's index.
 DOG_INLINE size_t dog_switch_note(DogVm *vm, DogRingKind kind, const DogStep *site,
                                   const DogCoroutine *coroutine) {
-    return dog_ring_note_pair(&vm->ring, kind, site, coroutine, coroutine->run.frame->step);
+    return dog_ring_note_pair(&vm->ring, kind, site, coroutine, dog_coroutine_code(coroutine));
 }
 
 // The same two for a resume and a yield, which the ring hears of. `top` has its step up to date.

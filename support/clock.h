@@ -1,0 +1,14 @@
+// support/clock.h: reading the system's clocks.
+#ifndef DOG_SUPPORT_CLOCK_H
+#define DOG_SUPPORT_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+static inline uint64_t dog_clock_nanoseconds(clockid_t clock) {
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+#endif
