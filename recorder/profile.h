@@ -55,7 +55,7 @@ typedef struct DogProfile {
     DOG_LIST(DogProfiledRoutine) routines;
     DogMap costs; // of each routine
 
-    DogTally tally;
+    DogHeapTally tally;
     DogInterval interval; // that began at the last hook
     DogProfileTarget target;
     uint64_t started;   // when it began

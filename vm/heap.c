@@ -202,20 +202,20 @@ static DogObject *new_object(DogVm *vm, const DogType *type, size_t size) {
     return object;
 }
 
-void dog_heap_set_tally(DogVm *vm, DogTally *tally) {
+void dog_heap_set_tally(DogVm *vm, DogHeapTally *tally) {
     vm->heap.tally = tally;
     memset(vm->heap.free_cells, 0, sizeof vm->heap.free_cells);
 }
 
 void *dog_heap_new(DogVm *vm, const DogType *type, size_t size) {
-    DogTally *tally = vm->heap.tally;
+    DogHeapTally *tally = vm->heap.tally;
     if (DOG_LIKELY(tally == NULL)) return new_object(vm, type, size);
     uint32_t size_class = dog_heap_size_class(size);
     vm->heap.free_cells[size_class] = tally->free_cells[size_class];
     DogObject *object = new_object(vm, type, size);
     tally->free_cells[size_class] = vm->heap.free_cells[size_class];
     vm->heap.free_cells[size_class] = NULL;
-    if (object != NULL) dog_tally_add(tally, size);
+    if (object != NULL) dog_heap_tally_add(tally, size);
     return object;
 }
 
@@ -239,7 +239,7 @@ static void *resize_counted(void *context, void *block, size_t old_size, size_t 
     if (resized == NULL && new_size > 0) return NULL;
     heap->used += new_size - old_size;
     if (grows) heap->debt += new_size - old_size;
-    if (grows && heap->tally != NULL) dog_tally_add(heap->tally, new_size - old_size);
+    if (grows && heap->tally != NULL) dog_heap_tally_add(heap->tally, new_size - old_size);
     return resized;
 }
 

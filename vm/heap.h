@@ -58,12 +58,12 @@ typedef struct DogPauses {
 
 // Counts each object, and each growth of a block. Meanwhile the free cells wait here, so that every
 // allocation takes the slow path, and the fast one need not count.
-typedef struct DogTally {
+typedef struct DogHeapTally {
     uint64_t allocations, bytes;
     DogObject *free_cells[DOG_SIZE_CLASSES];
-} DogTally;
+} DogHeapTally;
 
-static inline void dog_tally_add(DogTally *tally, size_t bytes) {
+static inline void dog_heap_tally_add(DogHeapTally *tally, size_t bytes) {
     tally->allocations++;
     tally->bytes += bytes;
 }
@@ -101,7 +101,7 @@ typedef struct DogHeap {
     size_t debt;      // bytes put to use in this cycle for which no work has been done yet
     uint64_t cycles;  // finished so far
     DogHeapPhase phase;
-    DogTally *tally; // or NULL
+    DogHeapTally *tally; // or NULL
     DogStress stress;
     size_t stress_delay; // allocations until stress starts the next cycle
 
@@ -173,7 +173,7 @@ void dog_heap_collect(DogVm *vm);
 void dog_heap_set_stress(DogVm *vm, DogStress stress);
 
 // `tally` is zeroed, or is NULL to stop counting.
-void dog_heap_set_tally(DogVm *vm, DogTally *tally);
+void dog_heap_set_tally(DogVm *vm, DogHeapTally *tally);
 
 // A length, to within a bucket, that this share (0 to 1) of the pauses did not pass.
 uint64_t dog_pauses_percentile(const DogPauses *pauses, double share);
