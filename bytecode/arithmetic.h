@@ -131,6 +131,13 @@ DOG_INLINE DogFault dog_to_int128_double(double a, DogInt128 *result) {
     return DOG_FAULT_NONE;
 }
 
+// libm's floor, without a call. A double of 2^52 or more is whole already, and -0.0 stays itself.
+DOG_INLINE DogFault dog_floor_double(double a, double *result) {
+    double whole = DOG_LIKELY(fabs(a) < 0x1p52) ? (double)(int64_t)a : a;
+    *result = DOG_UNLIKELY(whole > a) ? whole - 1 : copysign(whole, a);
+    return DOG_FAULT_NONE;
+}
+
 // One step of a range: returns whether there is a `next` value. It never overflows.
 DOG_INLINE bool dog_loop_before_int(int64_t value, int64_t limit, int64_t step, int64_t *next) {
     if (DOG_UNLIKELY(__builtin_add_overflow(value, step, next))) return false;

@@ -28,13 +28,17 @@ UNARY(tan)
 UNARY(asin)
 UNARY(acos)
 UNARY(atan)
-UNARY(floor)
 UNARY(ceil)
 UNARY(round)
 UNARY(trunc)
 BINARY(pow)
 BINARY(atan2)
 BINARY(hypot)
+
+DOG_DEFINE_BUILTIN(math_floor) {
+    dog_floor_double(inputs[0].real, &outputs[0].real);
+    return true;
+}
 
 DOG_DEFINE_BUILTIN(math_is_nan) {
     outputs[0].integer = isnan(inputs[0].real) != 0;

@@ -47,9 +47,21 @@ static bool differs_only_in_case(DogText a, DogText b) {
     return true;
 }
 
+// As `len` does `length`. Such a name is offered only when none is closer.
+static bool shortens(DogText candidate, DogText typed) {
+    enum { SHORTEST = 3 };
+    return candidate.length >= SHORTEST && candidate.length < typed.length &&
+           typed.length <= 2 * candidate.length &&
+           memcmp(candidate.bytes, typed.bytes, candidate.length) == 0;
+}
+
 bool dog_suggestion_consider(DogSuggestion *suggestion, DogText candidate) {
     DogText typed = suggestion->typed;
     if (candidate.length > LONGEST_WORD || dog_text_equal(typed, candidate)) return false;
+    if (suggestion->best.length == 0 && shortens(candidate, typed)) {
+        suggestion->best = candidate;
+        return true;
+    }
     size_t gap = typed.length > candidate.length ? typed.length - candidate.length
                                                  : candidate.length - typed.length;
     if (gap * EDIT_COST >= suggestion->distance) return false;

@@ -170,6 +170,24 @@ void dog_expand_by_call(DogExpander *e) {
     expand_host_call(e, &call->routine, result_count, dog_operations[op].effects & DOG_EFFECT_RUNS);
 }
 
+// Two built-ins do so little that the call would cost more than their work.
+static void expand_import(DogExpander *e, const DogHostRoutine *routine) {
+    if (routine->builtin == &dog_builtins[DOG_BUILTIN_math_floor]) {
+        DogRequest request = {.family = DOG_FAMILY_floor_double, .left = dog_spot_of(e, 1)};
+        dog_expander_compute(e, request, dog_spot_of(e, 0));
+        return;
+    }
+    uint32_t done = DOG_NONE;
+    if (routine->builtin == &dog_builtins[DOG_BUILTIN_builder_add]) {
+        done = dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_append_short,
+                                                 .result = DOG_MODE_j,
+                                                 .left = dog_spot_of(e, 0),
+                                                 .right = dog_spot_of(e, 1)});
+    }
+    expand_host_call(e, routine, e->instruction->result_count, false);
+    if (done != DOG_NONE) dog_expander_land(e, done);
+}
+
 // A call's step, with where its outputs are and where its callee's frame starts.
 typedef struct ScriptCall {
     DogStepShape shape;
@@ -337,10 +355,7 @@ bool dog_expand_calls(DogExpander *e) {
     case DOG_OP_CALL:
     case DOG_OP_CALL_VALUE:
     case DOG_OP_CALL_METHOD: expand_script_call(e); break;
-    case DOG_OP_CALL_HOST:
-        expand_host_call(e, &e->program->imports[instruction->index], instruction->result_count,
-                         false);
-        break;
+    case DOG_OP_CALL_HOST: expand_import(e, &e->program->imports[instruction->index]); break;
     case DOG_OP_RETURN: expand_return(e); break;
     case DOG_OP_JUMP:
     case DOG_OP_FN_ESCAPE: expand_jump(e, instruction->operands[0].index); break;

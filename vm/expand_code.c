@@ -66,7 +66,8 @@ const DogCode *dog_expander_finish(DogExpander *e) {
     DogCodeMap *map = e->map;
     const uint32_t *numbers = number_steps(e);
     DogCode *code = dog_arena_take(arena, 1, sizeof(DogCode) + map->step_count * sizeof(DogStep));
-    *code = (DogCode){(uint32_t)e->size, (uint32_t)e->need, DOG_CODE_SCRIPT, e->routine, .map = map};
+    *code =
+        (DogCode){(uint32_t)e->size, (uint32_t)e->need, DOG_CODE_SCRIPT, e->routine, .map = map};
     uint32_t *origins = DOG_NEW_ARRAY(arena, uint32_t, map->step_count);
     uint16_t *kinds = DOG_NEW_ARRAY(arena, uint16_t, map->step_count);
     for (uint32_t i = 0; i < e->drafts.count; i++) {

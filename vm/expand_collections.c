@@ -84,8 +84,9 @@ static bool expand_array(DogExpander *e, const DogType *element) {
     case DOG_OP_GET_ARRAY: get_element(e, element); break;
     case DOG_OP_SET_ARRAY: set_element(e, element); break;
     case DOG_OP_PUSH_ARRAY:
-        if (!is_word(element)) return false;
-        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_push_word,
+        if (element->value.slot_count != 1) return false;
+        dog_expander_emit(e, (DogRequest){.family = is_word(element) ? DOG_FAMILY_push_word
+                                                                     : DOG_FAMILY_push_bool,
                                           .left = dog_spot_of(e, 0),
                                           .stored = dog_spot_slot(dog_spot_of(e, 1), 0)});
         break;

@@ -8,6 +8,7 @@
 #include "vm/steps.def"
 
 // A switch, since a table of pointers would have to be relocated at every start-up.
+// NOLINTNEXTLINE(readability-function-size)
 DogAnyHandler *dog_step_handler(DogStepKind kind) {
     switch (kind) {
 #define DOG_FAMILY(family)

@@ -23,6 +23,7 @@
         return (DogAnyHandler *)a##_##b##_##c##_##d;
 // clang-format on
 
+// NOLINTNEXTLINE(readability-function-size)
 DogAnyHandler *dog_fused_handler(const uint16_t *kinds, uint32_t length) {
     uint64_t sequence = 0;
     for (uint32_t i = 0; i < length; i++) sequence |= (uint64_t)kinds[i] << 16 * i;

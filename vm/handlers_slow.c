@@ -195,12 +195,14 @@ SLOW_HANDLER(new_object) {
     return next_step_unless_failed(m, m->word.object != NULL);
 }
 
+OUT_OF_LINE bool push(DogVm *vm, DogArray *array, DogSlot value) {
+    return dog_array_push(vm, array, &value);
+}
+
 // `detail` is the array, which is full, and `word` the value.
 SLOW_HANDLER(push) {
     dog_machine_save(m);
-    DogArray *array = m->detail.array;
-    return next_step_unless_failed(m, dog_array_grow(m->vm, array, 1) &&
-                                          dog_array_try_push_word(array, m->word));
+    return next_step_unless_failed(m, push(m->vm, m->detail.array, m->word));
 }
 
 // Takes a frame the general way, and moves to it what the call wrote ahead.

@@ -6,6 +6,7 @@
 #define DOG_VM_STEP_COLLECTIONS_H
 
 #include "vm/array.h"
+#include "vm/builder.h"
 #include "vm/machine.h"
 #include "vm/table.h"
 
@@ -75,6 +76,20 @@ DOG_WORK(push_word) {
     m->detail = array;
     m->word = value;
     return dog_slow_push;
+}
+
+DOG_WORK(push_bool) {
+    DogArray *array = dog_left(m, modes).array;
+    if (DOG_UNLIKELY(array->length == array->capacity)) return dog_work_push_word(m, modes);
+    array->bytes[array->length++] = (uint8_t)dog_stored(m, modes).bits;
+    return NULL;
+}
+
+// If a string can be added to a builder without a call, this does so and jumps over the call.
+DOG_WORK(append_short) {
+    DogBuilder *builder = (DogBuilder *)dog_left(m, modes).object;
+    if (DOG_UNLIKELY(!dog_builder_try_add(builder, dog_right(m, modes).string))) return NULL;
+    return dog_machine_jump(m, modes.result, m->step->a);
 }
 
 // `c` is 1 if the element is a reference.

@@ -86,6 +86,7 @@ DOG_WORK_DOUBLE(max_double, DOG_REALS)
 DOG_WORK_DOUBLE(neg_double, dog_left_real(m, modes))
 DOG_WORK_DOUBLE(abs_double, dog_left_real(m, modes))
 DOG_WORK_DOUBLE(sqrt_double, dog_left_real(m, modes))
+DOG_WORK_DOUBLE(floor_double, dog_left_real(m, modes))
 
 DOG_WORK_COMPARISON(eq_int, eq_int, DOG_INTS)
 DOG_WORK_COMPARISON(ne_int, ne_int, DOG_INTS)

@@ -72,6 +72,7 @@ static const struct {
     {"fn f() { print(math.PI); }", 1, "add 'import math;'"},
     {"fn f() { print(x);\nlet x = 1; }", 1, "used before its declaration"},
     {"fn f(x: float) { print(x + 1); } fn g() { f([]); }", 1, "did you mean 'double'?"},
+    {"fn f(a: [int]) { a.lenght(); }", 1, "did you mean 'len'?"},
     {"fn f(a: [int]) { a.append(1); }", 1, "did you mean 'push'?"},
     {"enum C { Red } let c: C = Red;", 1, "did you mean 'C.Red'?"},
     {"fn f() {}\nvar f = 1;", 2, "already declared"},
