@@ -29,22 +29,22 @@ DogExpression *dog_sema_call_builtin(DogChecker *checker, DogBuiltinId id, const
     return node;
 }
 
-// The next row with the same name, or NULL.
-static const DogBuiltin *next_overload(const DogBuiltin *row) {
+const DogBuiltin *dog_sema_next_overload(const DogBuiltin *row) {
     bool has_next =
         row + 1 < dog_builtins + DOG_BUILTIN_COUNT && strcmp(row[1].name, row->name) == 0;
     return has_next ? row + 1 : NULL;
 }
 
 void dog_sema_advise_builtin(DogChecker *checker, const DogBuiltin *first) {
-    for (const DogBuiltin *row = first; row != NULL; row = next_overload(row)) {
+    for (const DogBuiltin *row = first; row != NULL; row = dog_sema_next_overload(row)) {
         dog_sema_advise(checker, "it is declared as '%s%s'", row->name, row->signature);
     }
 }
 
 // The row that takes `count` operands, or else the nearest.
 static const DogBuiltin *choose_overload(const DogBuiltin *row, uint32_t count) {
-    while (next_overload(row) != NULL && dog_builtin_call(row).parameter_count < count) row++;
+    while (dog_sema_next_overload(row) != NULL && dog_builtin_call(row).parameter_count < count)
+        row++;
     return row;
 }
 

@@ -63,6 +63,7 @@ const DogCheckedProgram *dog_sema_check(DogArena *arena, DogDiagnostics *diagnos
     if (diagnostics->error_count != earlier_errors) return NULL;
     dog_sema_finish_defaults(checker);
     dog_sema_finish_closures(checker);
-    dog_arena_free(checker->scratch);
+    // An index points at the symbols and the syntax trees.
+    if (options->index == NULL) dog_arena_free(checker->scratch);
     return checker->program;
 }

@@ -45,6 +45,20 @@ foreach(script IN LISTS command_tests)
     dog_add_script_test(cli_${name} cli ${script})
 endforeach()
 
+# These drive the editor protocols with the clients in package.json.
+find_program(DOG_NODE node)
+if(DOG_NODE AND EXISTS ${PROJECT_SOURCE_DIR}/node_modules)
+    file(GLOB editor_tests CONFIGURE_DEPENDS editor/*.test.js)
+    foreach(script IN LISTS editor_tests)
+        cmake_path(GET script STEM name)
+        add_test(NAME editor_${name} COMMAND ${DOG_NODE} --test ${script})
+        set_tests_properties(editor_${name} PROPERTIES
+            LABELS editor TIMEOUT 900 ENVIRONMENT "${test_environment}")
+    endforeach()
+else()
+    message(STATUS "The editor tests are left out: they need Node.js. scripts/test installs it.")
+endif()
+
 # A host built in the ordinary way could not link with a sanitised library.
 if(DOG_INSTALL AND NOT DOG_SANITIZE)
     dog_add_script_test(packaging packaging packaging/packaging_test.py)

@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.dog setlocal filetype=dog
