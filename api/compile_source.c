@@ -186,9 +186,9 @@ static DogStatus read_back(const Compilation *compilation, const char *path, Dog
     return dog_host_fail_memory(compilation->vm);
 }
 
-DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
-                             const DogCompileOptions *options, DogTestMode tests,
-                             DogModule **module) {
+static DogStatus compile(DogVm *vm, const char *path, DogText text,
+                         const DogCompileOptions *options, DogTestMode tests, const DogProbe *probe,
+                         DogModule **module) {
     static const DogCompileOptions defaults;
     if (options == NULL) options = &defaults;
     Compilation compilation = {.vm = vm, .options = options, .file = dog_host_buffer(vm)};
@@ -205,6 +205,7 @@ DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
                  .find_link = find_link,
                  .resolve_context = &compilation,
                  .inside = options->inside,
+                 .probe = probe,
                  .needs_main = options->needs_main,
                  .tests = tests,
                  .warnings =
@@ -234,6 +235,17 @@ DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
     dog_buffer_free(&compilation.file);
     dog_arena_free(&compilation.arena);
     return status;
+}
+
+DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
+                             const DogCompileOptions *options, DogTestMode tests,
+                             DogModule **module) {
+    return compile(vm, path, text, options, tests, NULL, module);
+}
+
+DogStatus dog_compile_probe(DogVm *vm, DogText text, const DogCompileOptions *options,
+                            const DogProbe *probe, DogModule **module) {
+    return compile(vm, DOG_PROBE_NAME, text, options, DOG_TESTS_SKIP, probe, module);
 }
 
 DogStatus dog_compile(DogVm *vm, const char *path, const char *source, size_t length,

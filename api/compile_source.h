@@ -11,4 +11,8 @@ DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
                              const DogCompileOptions *options, DogTestMode tests,
                              DogModule **module);
 
+// Compiles a debugger's expression.
+DogStatus dog_compile_probe(DogVm *vm, DogText text, const DogCompileOptions *options,
+                            const DogProbe *probe, DogModule **module);
+
 #endif

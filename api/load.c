@@ -108,6 +108,11 @@ DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram *const *links,
     return DOG_OK;
 }
 
+DogStatus dog_load_initialise(DogVm *vm, DogProgram *program) {
+    dog_host_renew_budget(vm);
+    return dog_host_fail_run(vm, dog_program_initialise(vm, program));
+}
+
 DogStatus dog_load(DogVm *vm, DogModule *module, DogProgram **program) {
     return dog_load_linked(vm, module, NULL, program);
 }
@@ -120,8 +125,7 @@ DogStatus dog_load_linked(DogVm *vm, DogModule *module, DogProgram *const *links
     DogProgram *linked = NULL;
     DogStatus status = dog_load_link(vm, module, links, &linked);
     if (status != DOG_OK) return status;
-    dog_host_renew_budget(vm);
-    status = dog_host_fail_run(vm, dog_program_initialise(vm, linked));
+    status = dog_load_initialise(vm, linked);
     if (status == DOG_OK) *program = linked;
     return status;
 }

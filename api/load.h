@@ -13,6 +13,9 @@ bool dog_load_check_links(DogVm *vm, DogProgram *const *links);
 DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram *const *links,
                         DogProgram **program);
 
+// The rest of dog_load_linked.
+DogStatus dog_load_initialise(DogVm *vm, DogProgram *program);
+
 // Checks that the program is this VM's. NULL stands for the one whose extern function is running.
 // Returns NULL after describing the misuse.
 DogLoad *dog_load_of(DogVm *vm, const DogProgram *program);

@@ -11,6 +11,7 @@ static DogHostRecorder *recorder_of(DogVm *vm) { return &dog_host(vm)->recorder;
 
 DogStatus dog_record(DogVm *vm, size_t instructions) {
     DogHostRecorder *recorder = recorder_of(vm);
+    if (recorder->is_debugged) return dog_host_fail(vm, DOG_MISUSE, "a debugger has the recording");
     dog_recording_stop(vm, recorder->recording);
     recorder->recording = instructions == 0 ? NULL : dog_recording_start(vm, instructions);
     if (instructions == 0 || recorder->recording != NULL) return DOG_OK;

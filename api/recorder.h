@@ -8,6 +8,7 @@ typedef struct DogHostRecorder {
     DogObserver dumper; // takes `dump`, while dumps are kept
     DogBuffer dump;     // of the last failure; empty if there has been none
     struct DogRecording *recording;
+    bool is_debugged; // a debugger relies on the recording
     struct DogProfile *profile;
 } DogHostRecorder;
 

@@ -31,5 +31,6 @@ struct DogCommand {
 extern const DogCommand dog_command_run, dog_command_build, dog_command_check, dog_command_list;
 extern const DogCommand dog_command_diff, dog_command_fmt;
 extern const DogCommand dog_command_inspect, dog_command_profile, dog_command_lsp;
+extern const DogCommand dog_command_debug, dog_command_dap;
 
 #endif

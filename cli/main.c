@@ -6,9 +6,9 @@
 #include "support/suggest.h"
 
 static const DogCommand *const commands[] = {
-    &dog_command_run,     &dog_command_build, &dog_command_check,
-    &dog_command_list,    &dog_command_diff,  &dog_command_inspect,
-    &dog_command_profile, &dog_command_fmt,   &dog_command_lsp,
+    &dog_command_run,  &dog_command_build, &dog_command_check,   &dog_command_list,
+    &dog_command_diff, &dog_command_debug, &dog_command_inspect, &dog_command_profile,
+    &dog_command_fmt,  &dog_command_lsp,   &dog_command_dap,
 };
 
 static void print_help(FILE *stream) {

@@ -3,7 +3,7 @@
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS
     support/*.c bytecode/*.c vm/*.c stdlib/*.c recorder/*.c api/*.c)
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS
-    lexer/*.c parser/*.c formatter/*.c sema/*.c codegen/*.c api/compile*.c)
+    lexer/*.c parser/*.c formatter/*.c sema/*.c codegen/*.c api/compile*.c debugger/*.c)
 list(REMOVE_ITEM runtime_sources ${compiler_sources})
 
 file(GLOB handler_sources CONFIGURE_DEPENDS vm/handlers*.c)

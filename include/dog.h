@@ -474,6 +474,130 @@ DOG_API DogStatus dog_start_profile(DogVm *vm);
 DOG_API DogStatus dog_write_profile(DogVm *vm, DogProfileForm form, DogOutput output);
 DOG_API void dog_stop_profile(DogVm *vm);
 
+// ---- Debugging
+//
+// A debugger pauses a script by calling the host, which looks around and answers with a move. It
+// works best on `unoptimised` code. The runtime-only library lacks these functions.
+
+typedef struct DogDebugger DogDebugger;
+
+typedef enum DogBreakpointKind {
+    DOG_BREAK_AT_LINE,     // `name` is a file's path, or the last parts of that
+    DOG_BREAK_IN_FUNCTION, // `name` is "update", "Unit.hit" or "ai.path.find"
+    DOG_BREAK_ON_CHANGE,   // `name` is a file's variable, or "Unit.hp" for that of any Unit
+    DOG_BREAK_ON_THROW,    // `name` is a kind of error, or NULL for all
+    DOG_BREAK_ON_FAILURE,  // an error that nothing will catch, or a limit
+} DogBreakpointKind;
+
+typedef struct DogBreakpoint {
+    DogBreakpointKind kind;
+    const char *name;
+    uint32_t line;         // moves down to the next line that has code
+    const char *condition; // an expression of type bool, or NULL
+    uint32_t id;           // is set, and is never 0
+} DogBreakpoint;
+
+typedef enum DogPauseReason {
+    DOG_PAUSED_ON_REQUEST,
+    DOG_PAUSED_AFTER_STEP,
+    DOG_PAUSED_AT_BREAKPOINT,
+    DOG_PAUSED_AT_OLDEST, // nothing earlier is recorded
+} DogPauseReason;
+
+typedef struct DogPause {
+    DogPauseReason reason;
+    DogBreakpoint breakpoint; // if that is the reason
+    const char *text;         // the error, the change, or why a condition failed; otherwise ""
+    uint64_t steps_back;      // instructions before the present
+} DogPause;
+
+// Every stride but the last also ends at a breakpoint.
+typedef enum DogStride {
+    DOG_STRIDE_CONTINUE,
+    DOG_STRIDE_INSTRUCTION,
+    DOG_STRIDE_IN,   // to the next line that starts
+    DOG_STRIDE_OVER, // the same, but not inside a call
+    DOG_STRIDE_OUT,  // to the caller
+    DOG_STRIDE_END,  // ends the host's call with DOG_STOPPED
+} DogStride;
+
+// Going back shows what was recorded, and undoes nothing.
+typedef struct DogMove {
+    DogStride stride;
+    bool is_backward;
+} DogMove;
+
+typedef struct DogDebugConfig {
+    DogMove (*paused)(DogDebugger *debugger, const DogPause *pause, void *context);
+    // NULL, or called every few thousand instructions. It may pause and change breakpoints.
+    void (*poll)(DogDebugger *debugger, void *context);
+    void *context;
+    size_t history;     // the instructions to keep for going back; 100,000 by default
+    uint64_t max_steps; // for one expression; 10,000,000 by default
+} DogDebugConfig;
+
+// Calls that have already begun, in coroutines too, run to their end unseen.
+DOG_API DogStatus dog_debug_start(DogVm *vm, const DogDebugConfig *config, DogDebugger **debugger);
+
+// Comes before dog_free_vm, and outside the debugger's callbacks. `debugger` may be NULL.
+DOG_API DogStatus dog_debug_end(DogDebugger *debugger);
+
+// Pauses at the next instruction. It may be called from a signal handler or from another thread.
+DOG_API void dog_debug_pause(DogDebugger *debugger);
+
+// A breakpoint is looked up among the programs loaded so far. Its strings are copied.
+DOG_API DogStatus dog_debug_add_breakpoint(DogDebugger *debugger, DogBreakpoint *breakpoint);
+DOG_API DogStatus dog_debug_remove_breakpoint(DogDebugger *debugger, uint32_t id);
+
+// The rest work inside `paused`, and all that they give lasts until that returns.
+
+// Stack 0 is the running calls, with those that resumed them. The others are suspended coroutines.
+typedef struct DogCallPlace {
+    uint32_t stack, depth; // the innermost call has depth 0
+} DogCallPlace;
+
+typedef struct DogCallView {
+    const char *function, *path;
+    uint32_t line, instruction;
+    const char *source; // of the whole file; empty if it was stripped
+    size_t source_length;
+    uint32_t locals, globals; // for dog_debug_members
+} DogCallView;
+
+typedef struct DogValueView {
+    const char *name, *type, *text;
+    const char *watch_name; // NULL, or the `name` for a DOG_BREAK_ON_CHANGE
+    uint32_t members;       // for dog_debug_members; 0 if it has none to show
+    size_t length;          // of an array or a table
+} DogValueView;
+
+typedef struct DogCallViews {
+    const DogCallView *items;
+    size_t count;
+} DogCallViews;
+
+typedef struct DogValueViews {
+    const DogValueView *items;
+    size_t count;
+} DogValueViews;
+
+DOG_API DogStatus dog_debug_count_stacks(DogDebugger *debugger, uint32_t *count);
+
+// These give up to `most` items, from `first` on.
+DOG_API DogStatus dog_debug_calls(DogDebugger *debugger, DogCallPlace first, size_t most,
+                                  DogCallViews *calls);
+DOG_API DogStatus dog_debug_members(DogDebugger *debugger, uint32_t members, size_t first,
+                                    size_t most, DogValueViews *values);
+
+// Gives the instruction that a call is at, as a listing shows it.
+DOG_API DogStatus dog_debug_instruction(DogDebugger *debugger, DogCallPlace place,
+                                        const char **text);
+
+// Gives the results of an expression, as if it stood where the call is. Text that ends in `;` or
+// `}` is run as statements. After a failure, dog_failure says why, and the script is still paused.
+DOG_API DogStatus dog_debug_evaluate(DogDebugger *debugger, DogCallPlace place, const char *text,
+                                     DogValueViews *results);
+
 #ifdef __cplusplus
 }
 #endif

@@ -7,6 +7,7 @@
 #include "sema/function.h"
 #include "sema/global.h"
 #include "sema/handler.h"
+#include "sema/probe.h"
 #include "sema/record.h"
 #include "sema/types.h"
 #include "sema/warning.h"
@@ -196,6 +197,11 @@ static void check_tests(DogChecker *checker) {
 
 void dog_check_declarations(DogChecker *checker) {
     const DogAstDeclarations *asts = &checker->file->ast->declarations;
+    if (checker->file->is_entry && checker->options->probe != NULL) {
+        declare_variable_set(checker);
+        dog_check_probe(checker, checker->options->probe);
+        return;
+    }
     Declared declared = {0};
     dog_global_start(checker);
     for (uint32_t i = 0; i < asts->count; i++) declare_name(checker, asts->items[i], &declared);

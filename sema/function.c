@@ -30,7 +30,7 @@ DogCheckedFunction *dog_function_new(DogChecker *checker, DogFunctionKind kind, 
     return function;
 }
 
-static const DogType *type_with_receiver(DogChecker *checker, const DogRoutine *routine) {
+const DogType *dog_function_type_of(DogChecker *checker, const DogRoutine *routine) {
     DogSignature signature = routine->signature;
     if (routine->receiver != NULL) {
         const DogType **parameters =
@@ -47,7 +47,7 @@ static const DogType *type_with_receiver(DogChecker *checker, const DogRoutine *
 void dog_function_define(DogChecker *checker, DogRoutine *routine, DogFunctionKind kind,
                          const char *name, DogSpan span) {
     routine->function = dog_function_new(checker, kind, name, span);
-    routine->function->type = type_with_receiver(checker, routine);
+    routine->function->type = dog_function_type_of(checker, routine);
     routine->function->is_linked = checker->file->is_linked;
     if (!checker->file->is_linked) DOG_PUSH(checker->arena, &checker->routines, routine);
 }

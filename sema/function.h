@@ -58,6 +58,9 @@ DogCheckedFunction *dog_function_new(DogChecker *checker, DogFunctionKind kind, 
                                      DogSpan span);
 void dog_function_keep(DogChecker *checker, DogCheckedFunction *function);
 
+// The type of the routine's function, which takes its receiver first.
+const DogType *dog_function_type_of(DogChecker *checker, const DogRoutine *routine);
+
 // Gives the routine its function, and puts its body on the list of those to check, unless the
 // file is linked.
 void dog_function_define(DogChecker *checker, DogRoutine *routine, DogFunctionKind kind,

@@ -22,6 +22,17 @@ typedef struct DogLinkedSource {
 typedef DogLinkedSource (*DogLinkFinder)(void *context, DogArena *arena, const char *name,
                                          const char **reason);
 
+// An expression for a debugger. The entry file is `let _ = CLOSURE;`, where the closure has no
+// parameters. Its body is checked as that of a function named DOG_PROBE_NAME which takes these. If
+// the first is `self`, the function is a method. The types may be of any table.
+typedef struct DogProbe {
+    uint32_t count;
+    const char *const *names;
+    const DogType *const *types;
+} DogProbe;
+
+#define DOG_PROBE_NAME "<expression>"
+
 typedef enum DogTestMode {
     DOG_TESTS_SKIP,  // their bodies are only parsed
     DOG_TESTS_CHECK, // they are checked, and left out of the program
@@ -42,6 +53,7 @@ typedef struct DogSemaOptions {
     void *resolve_context;     // for both
     // A linked file, all of whose names the entry file sees bare unless it shadows them; or NULL.
     const char *inside;
+    const DogProbe *probe; // or NULL
     bool needs_main;
     DogTestMode tests;
     DogWarningMode warnings;

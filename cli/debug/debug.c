@@ -1,0 +1,130 @@
+// cli/debug/debug.c: dog debug: reads commands while the script is paused.
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli/debug/session.h"
+#include "cli/terminal.h"
+
+static const char prompt[] = "(dog) ";
+
+static DogDebugger *running_debugger; // for the signal handler
+
+static void on_interrupt(int signal_number) {
+    (void)signal_number;
+    dog_debug_pause(running_debugger);
+}
+
+// Ctrl-C is the debugger's while the script runs, and the line editor's during a pause.
+static void catch_interrupt(DogSession *session) {
+    running_debugger = session->debugger;
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGINT, &action, &session->editor_interrupt);
+}
+
+static void release_interrupt(const DogSession *session) {
+    sigaction(SIGINT, &session->editor_interrupt, NULL);
+}
+
+static void add_word(DogBuffer *words, const char *word) {
+    dog_buffer_add(words, (DogText){word, strlen(word) + 1});
+}
+
+static void add_names(const DogSession *session, uint32_t members, DogBuffer *words) {
+    DogValueViews values;
+    dog_debug_members(session->debugger, members, 0, SIZE_MAX, &values);
+    for (size_t i = 0; i < values.count; i++) add_word(words, values.items[i].name);
+}
+
+// The first word is a command, and a later one may be a variable.
+static void complete(void *context, DogText text, DogBuffer *words) {
+    const DogSession *session = context;
+    DogCallView call;
+    if (memchr(text.bytes, ' ', text.length) == NULL) {
+        for (size_t i = 0; dog_session_command_name(i) != NULL; i++)
+            add_word(words, dog_session_command_name(i));
+    } else if (dog_session_find_call(session, session->place, &call)) {
+        add_names(session, call.locals, words);
+        add_names(session, call.globals, words);
+    }
+}
+
+// Commands from a file or a pipe are echoed, so that the output reads as a session does.
+static void obey_line(DogSession *session, DogText text, bool is_typed) {
+    DogBuffer line = dog_buffer_new(dog_allocator_default());
+    dog_buffer_add(&line, text);
+    dog_buffer_add_byte(&line, '\0');
+    if (!is_typed) printf("%s%.*s\n", prompt, (int)text.length, text.bytes);
+    if (!line.failed) dog_session_obey(session, line.bytes);
+    dog_buffer_free(&line);
+}
+
+static void obey_next_line(DogSession *session) {
+    bool is_typed = isatty(STDIN_FILENO);
+    DogText line;
+    fflush(stdout);
+    DogLineStatus status = dog_line_editor_read(session->editor, is_typed ? prompt : "", &line);
+    if (status == DOG_LINE_DROPPED) return;
+    if (status == DOG_LINE_END) {
+        session->move = (DogMove){DOG_STRIDE_END, false};
+        session->has_move = true;
+    } else if (is_typed && line.length == 0) {
+        session->has_move = session->move.stride != DOG_STRIDE_CONTINUE; // the last step again
+    } else {
+        obey_line(session, line, is_typed);
+    }
+}
+
+static DogMove on_pause(DogDebugger *debugger, const DogPause *pause, void *context) {
+    (void)debugger;
+    DogSession *session = context;
+    release_interrupt(session);
+    session->place = (DogCallPlace){0, 0};
+    dog_session_show_pause(session, pause);
+    for (session->has_move = false; !session->has_move;) obey_next_line(session);
+    catch_interrupt(session);
+    return session->move;
+}
+
+static int debug(DogSession *session) {
+    session->debugger = session->debuggee.debugger;
+    DogBreakpoint failure = {.kind = DOG_BREAK_ON_FAILURE};
+    DogStatus added = dog_debug_add_breakpoint(session->debugger, &failure);
+    session->editor =
+        added == DOG_OK ? dog_line_editor_open("debug-history", complete, session) : NULL;
+    if (session->editor == NULL) {
+        dog_terminal_error("out of memory");
+        return DOG_EXIT_LIMIT;
+    }
+    int status = DOG_EXIT_OK;
+    dog_debug_pause(session->debugger);
+    catch_interrupt(session);
+    dog_debuggee_run(&session->debuggee, &status);
+    release_interrupt(session);
+    dog_line_editor_close(session->editor);
+    return status;
+}
+
+static int run(const DogOptions *options) {
+    DogSession session = {0};
+    int status = dog_debuggee_open(&session.debuggee, options,
+                                   (DogDebugConfig){.paused = on_pause, .context = &session});
+    if (status == DOG_EXIT_OK) status = debug(&session);
+    dog_debuggee_close(&session.debuggee);
+    return status;
+}
+
+const DogCommand dog_command_debug = {
+    .name = "debug",
+    .operands = "FILE [ARGS...]",
+    .summary = "run a program under the debugger",
+    .details =
+        "Compiles FILE without the optimiser and pauses at its first line; type 'help' there.\n"
+        "It also pauses at an uncaught error, at a limit, and on Ctrl-C, and it can step\n"
+        "backward. Commands may come from a pipe.",
+    .options = DOG_OPTION_BIT(IMPORT) | DOG_LIMIT_OPTIONS | DOG_OPTION_BIT(RECORD_SIZE),
+    .passes_arguments = true,
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};

@@ -1,0 +1,128 @@
+// tests/unit/api_debug_test.c: the debugger as a host uses it.
+#include "tests/unit/api_fixture.h"
+
+static const char game[] = "var names = [\"a\", \"b\"];\n"
+                           "pub fn update() {\n"
+                           "    let mine = names.copy();\n"
+                           "    names.clear();\n"
+                           "}\n"
+                           "pub fn draw() { write(\"drawn\"); }";
+
+typedef struct Session {
+    Host *host;
+    DogDebugger *debugger;
+    DogMove move;
+} Session;
+
+static void start(Session *session,
+                  DogMove (*paused)(DogDebugger *debugger, const DogPause *pause, void *context)) {
+    Host *host = session->host;
+    assert_ok(host, dog_load_source(host->vm, "game.dog", game,
+                                    &(DogCompileOptions){.unoptimised = true}, &host->program));
+    DogDebugConfig config = {.paused = paused, .context = session, .history = 100};
+    assert_ok(host, dog_debug_start(host->vm, &config, &session->debugger));
+    DogBreakpoint breakpoint = {DOG_BREAK_AT_LINE, "game.dog", .line = 4};
+    assert_ok(host, dog_debug_add_breakpoint(session->debugger, &breakpoint));
+}
+
+static DogMove log_place(DogDebugger *debugger, const DogPause *pause, void *context) {
+    (void)pause;
+    const Session *session = context;
+    DogCallViews calls;
+    assert_ok(session->host, dog_debug_calls(debugger, (DogCallPlace){0, 0}, 9, &calls));
+    assert_int_equal(calls.count, 1);
+    host_log(session->host, "%s:%u ", calls.items->function, calls.items->line);
+    assert_status(session->host, dog_debug_end(debugger), DOG_MISUSE, "inside its callback");
+    return session->move;
+}
+
+static void a_step_goes_on_in_the_hosts_next_call(void **state) {
+    Session session = {*state, .move = {DOG_STRIDE_OUT, false}};
+    start(&session, log_place);
+    assert_ok(session.host, host_run(session.host, "update"));
+    assert_ok(session.host, host_run(session.host, "draw"));
+    assert_ok(session.host, dog_debug_end(session.debugger));
+    assert_ok(session.host, host_run(session.host, "update"));
+    assert_string_equal(session.host->output, "update:4 draw:6 drawn");
+}
+
+static void ending_stops_one_call_and_leaves_the_vm_usable(void **state) {
+    Session session = {*state, .move = {DOG_STRIDE_END, false}};
+    start(&session, log_place);
+    assert_status(session.host, host_run(session.host, "update"), DOG_STOPPED, "game.dog:4");
+    assert_ok(session.host, host_run(session.host, "draw"));
+    DogValueViews results;
+    assert_status(session.host,
+                  dog_debug_evaluate(session.debugger, (DogCallPlace){0, 0}, "1", &results),
+                  DOG_MISUSE, "not paused");
+    assert_status(session.host, dog_record(session.host->vm, 0), DOG_MISUSE, "a debugger has");
+    assert_ok(session.host, dog_debug_end(session.debugger));
+}
+
+static DogMove drop_what_is_shown(DogDebugger *debugger, const DogPause *pause, void *context) {
+    (void)pause;
+    Host *host = ((const Session *)context)->host;
+    DogCallPlace here = {0, 0};
+    DogValueViews shown;
+    DogValueViews values;
+    assert_ok(host, dog_debug_evaluate(debugger, here, "names", &shown));
+    assert_ok(host, dog_debug_evaluate(debugger, here, "names = [\"c\"; 9];", &values));
+    dog_collect(host->vm);
+    assert_ok(host, dog_debug_members(debugger, shown.items->members, 1, 9, &values));
+    host_log(host, "%zu %s=%s", values.count, values.items->name, values.items->text);
+    return (DogMove){DOG_STRIDE_CONTINUE, false};
+}
+
+static void a_value_that_is_shown_outlives_the_scripts_hold_on_it(void **state) {
+    Session session = {.host = *state};
+    start(&session, drop_what_is_shown);
+    assert_ok(session.host, host_run(session.host, "update"));
+    assert_string_equal(session.host->output, "1 [1]=\"b\"");
+    assert_ok(session.host, dog_debug_end(session.debugger));
+}
+
+static DogStatus look_at_everything(DogDebugger *debugger) {
+    DogCallPlace here = {0, 0};
+    DogCallViews calls;
+    DogValueViews values;
+    uint32_t stacks = 0;
+    const char *instruction = NULL;
+    DogStatus status = dog_debug_calls(debugger, here, 9, &calls);
+    if (status == DOG_OK) status = dog_debug_members(debugger, calls.items->locals, 0, 9, &values);
+    if (status == DOG_OK) status = dog_debug_count_stacks(debugger, &stacks);
+    if (status == DOG_OK) status = dog_debug_instruction(debugger, here, &instruction);
+    return status == DOG_OK ? dog_debug_evaluate(debugger, here, "mine.copy()", &values) : status;
+}
+
+static DogMove refuse_each_allocation(DogDebugger *debugger, const DogPause *pause, void *context) {
+    (void)pause;
+    Host *host = ((const Session *)context)->host;
+    DogStatus status = DOG_OUT_OF_MEMORY;
+    for (size_t granted = 0; status != DOG_OK; granted++) {
+        assert_int_equal(status, DOG_OUT_OF_MEMORY);
+        host->first_refused = host->requests + granted + 1;
+        host->last_refused = SIZE_MAX;
+        status = look_at_everything(debugger);
+        host->first_refused = host->last_refused = 0;
+    }
+    host_log(host, "seen");
+    return (DogMove){DOG_STRIDE_CONTINUE, false};
+}
+
+static void a_pause_survives_every_failed_allocation(void **state) {
+    Session session = {.host = *state};
+    start(&session, refuse_each_allocation);
+    assert_ok(session.host, host_run(session.host, "update"));
+    assert_string_equal(session.host->output, "seen");
+    assert_ok(session.host, dog_debug_end(session.debugger));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        HOST_TEST(a_step_goes_on_in_the_hosts_next_call),
+        HOST_TEST(ending_stops_one_call_and_leaves_the_vm_usable),
+        HOST_TEST(a_value_that_is_shown_outlives_the_scripts_hold_on_it),
+        HOST_TEST(a_pause_survives_every_failed_allocation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
