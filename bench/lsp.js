@@ -2,7 +2,7 @@
 //
 // Types in the middle of a long file, and times `dog lsp` as an editor would see it: from sending
 // an edit to holding its diagnostics, and from asking for completions to holding them. It reads the
-// server's memory from /proc, so it needs Linux.
+// server's memory and processor time from /proc, so it needs Linux.
 "use strict";
 
 const assert = require("node:assert/strict");
@@ -27,9 +27,9 @@ fn fight${n}(unit: Unit${n}, blows: [int]) -> int {
         if unit.hit(blow * 2 + i) { break; }
         total += unit.bag.get("gold", 0) + blow;
     }
+
     return total;
 }
-
 `;
 }
 
@@ -37,10 +37,15 @@ function residentMebibytes({ pid }) {
   return (fs.readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1] / 1024).toFixed(1);
 }
 
-async function timed(times, work) {
+function processorMilliseconds({ pid }) {
+  return fs.readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ")[0] / 1e6;
+}
+
+async function timed(editor, times, work) {
+  const used = processorMilliseconds(editor.process);
   const start = performance.now();
   const result = await work();
-  times.push(performance.now() - start);
+  times.push({ waited: performance.now() - start, used: processorMilliseconds(editor.process) - used });
   return result;
 }
 
@@ -54,7 +59,7 @@ async function main(lines = 10000, edits = 1000) {
   const textDocument = { uri: editor.uri("army.dog") };
   const line = Math.floor(lines / sectionLines / 2) * sectionLines + sectionLines - 3;
   let typed = "";
-  // Replaces what was typed before a `return`, and waits for the diagnostics.
+  // Replaces what was typed on an empty line, and waits for the diagnostics.
   const type = (replacement) => new Promise((resolve) => {
     const range = { start: { line, character: 0 }, end: { line, character: typed.length } };
     typed = replacement;
@@ -66,17 +71,17 @@ async function main(lines = 10000, edits = 1000) {
   const times = { diagnostics: [], "completion of members": [], "completion of all names": [] };
   for (let edit = 1; edit <= edits; edit++) {
     const isMember = edit % 2 === 0;
-    await timed(times.diagnostics, () => type(isMember ? "print(unit." : "print(to"));
-    const items = await timed(times[`completion of ${isMember ? "members" : "all names"}`], () => editor.ask("completion"));
+    await timed(editor, times.diagnostics, () => type(isMember ? "print(unit." : "print(to"));
+    const items = await timed(editor, times[`completion of ${isMember ? "members" : "all names"}`], () => editor.ask("completion"));
     assert.ok(items.some(({ label }) => label === (isMember ? "hit" : "total")));
     if (edit === 10 || edit === 100 || edit === edits) {
       console.log(`memory after ${edit} edits: ${residentMebibytes(editor.process)} MiB`);
     }
   }
   for (const [name, list] of Object.entries(times)) {
-    list.sort((a, b) => a - b);
-    const at = (share) => list[Math.floor(list.length * share)].toFixed(1);
-    console.log(`${name}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
+    const at = (field, share) => list.map((time) => time[field]).sort((a, b) => a - b)[Math.floor(list.length * share)].toFixed(1);
+    console.log(`${name}: median ${at("waited", 0.5)} ms, 95th percentile ${at("waited", 0.95)} ms;`,
+      `the server's median processor time ${at("used", 0.5)} ms`);
   }
   await editor.stop();
 }

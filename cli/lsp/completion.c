@@ -2,15 +2,12 @@
 //
 // A name that nothing declares is put in at the cursor, and the checker says where it looked for
 // that name. So what is offered follows the language's own rules of scope.
-#include "cli/lsp/analysis.h"
-#include "cli/lsp/cursor.h"
 #include "cli/lsp/describe.h"
+#include "cli/lsp/draft.h"
 #include "sema/builtin_call.h"
 #include "sema/record.h"
 
 enum { KIND_METHOD = 2, KIND_MODULE = 9, KIND_KEYWORD = 14 };
-
-static const char placeholder[] = "DogCompletionPlaceholder";
 
 typedef struct Offer {
     DogLspRequest *request;
@@ -51,7 +48,7 @@ static bool takes_receiver(const DogBuiltin *first, const DogType *receiver) {
 }
 
 static bool is_suitable(const DogIndex *index, const DogSymbol *symbol) {
-    if (strstr(symbol->name->bytes, placeholder) != NULL) return false;
+    if (strstr(symbol->name->bytes, DOG_LSP_PLACEHOLDER) != NULL) return false;
     switch (index->lookup) {
     case DOG_LOOKUP_TYPE:
         return symbol->kind == DOG_SYMBOL_TYPE || symbol->kind == DOG_SYMBOL_MODULE;
@@ -115,16 +112,6 @@ static bool rules_out_keywords(DogTokenKind previous) {
     }
 }
 
-static const DogLspAnalysis *analyse_with_placeholder(DogLspRequest *request) {
-    DogText text = request->text;
-    DogBuffer *draft = dog_lsp_start_text(request);
-    dog_buffer_add(draft, (DogText){text.bytes, request->cursor});
-    dog_buffer_add_string(draft, placeholder);
-    dog_buffer_add(draft, (DogText){text.bytes + request->cursor, text.length - request->cursor});
-    if (draft->failed) dog_arena_abandon(request->arena);
-    return dog_lsp_analyse(request, request->path, dog_buffer_text(draft), request->cursor);
-}
-
 json_t *dog_lsp_completion(DogLspRequest *request) {
     const DogSource *source = dog_source_new(request->arena, request->path, request->text);
     DogLspCursor cursor = dog_lsp_read_cursor(request->arena, source, request->cursor);
@@ -136,7 +123,7 @@ json_t *dog_lsp_completion(DogLspRequest *request) {
         }
         return offer.items;
     }
-    const DogLspAnalysis *analysis = analyse_with_placeholder(request);
+    const DogLspAnalysis *analysis = dog_lsp_analyse_draft(request, &cursor);
     DogLookup lookup = analysis->index.lookup;
     Offer offer = {request, json_array(), {0}};
     add_argument_names(&offer, analysis, &cursor);

@@ -26,6 +26,7 @@ static void close_to_brace(DogLspCursor *cursor) {
 static void follow(DogArena *arena, DogLspCursor *cursor, DogToken token, DogToken previous) {
     DogLspBracket *bracket = innermost(cursor);
     switch (token.kind) {
+    case DOG_TOKEN_STRING_HEAD:
     case DOG_TOKEN_LEFT_PAREN:
     case DOG_TOKEN_LEFT_BRACKET:
     case DOG_TOKEN_LEFT_BRACE:
@@ -36,6 +37,7 @@ static void follow(DogArena *arena, DogLspCursor *cursor, DogToken token, DogTok
     }
     if (bracket == NULL) return;
     switch (token.kind) {
+    case DOG_TOKEN_STRING_TAIL:
     case DOG_TOKEN_RIGHT_PAREN:
     case DOG_TOKEN_RIGHT_BRACKET:
         cursor->open.count -= bracket->kind != DOG_TOKEN_LEFT_BRACE;
@@ -69,6 +71,8 @@ DogLspCursor dog_lsp_read_cursor(DogArena *arena, const DogSource *source, uint3
         cursor.is_in_literal = holds(source, token, offset);
         if (token.kind == DOG_TOKEN_COMMENT) continue;
         follow(arena, &cursor, token, previous);
+        bool is_ending = token.kind == DOG_TOKEN_SEMICOLON || token.kind == DOG_TOKEN_RIGHT_BRACE;
+        if (is_ending && cursor.open.count == 0) cursor.declaration_start = token.span.end;
         previous = token;
     }
     cursor.previous = previous.kind;

@@ -6,7 +6,7 @@
 #include "lexer/token.h"
 
 typedef struct DogLspBracket {
-    DogTokenKind kind;
+    DogTokenKind kind; // the head of a string with insertions is one too
     uint32_t offset;
     uint32_t commas; // directly inside it, so far
     DogSpan label;   // the `name` of a `name:` since the last of those; empty if there is none
@@ -16,6 +16,7 @@ typedef struct DogLspCursor {
     bool is_in_literal;           // or in a comment
     DogTokenKind previous;        // the token before the word at the cursor, or DOG_TOKEN_END
     DOG_LIST(DogLspBracket) open; // the brackets around it, outermost first
+    uint32_t declaration_start;   // the end of the last `;` or `}` outside all brackets
 } DogLspCursor;
 
 DogLspCursor dog_lsp_read_cursor(DogArena *arena, const DogSource *source, uint32_t offset);

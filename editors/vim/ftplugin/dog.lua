@@ -1,12 +1,16 @@
--- Attaches `dog lsp` in Neovim 0.8 and later. Vim ignores this file.
-if vim.lsp.start == nil or vim.fn.executable("dog") == 0 then
+-- Attaches `dog lsp` in Neovim. Vim ignores this file.
+if vim.fn.executable("dog") == 0 then
   return
 end
 
-local folder = vim.fn.expand("%:p:h")
-local repository = vim.fs.find(".git", { path = folder, upward = true })[1]
-vim.lsp.start({
-  name = "dog",
-  cmd = { "dog", "lsp" },
-  root_dir = repository and vim.fs.dirname(repository) or folder,
-})
+local repository = vim.fn.finddir(".git", ".;")
+local root = repository == "" and vim.fn.expand("%:p:h") or vim.fn.fnamemodify(repository, ":p:h:h")
+local server = { name = "dog", cmd = { "dog", "lsp" }, root_dir = root }
+
+if vim.lsp.start then
+  vim.lsp.start(server)
+else
+  -- Neovim 0.7 does not share a server between buffers by itself.
+  vim.g.dog_client = vim.g.dog_client or vim.lsp.start_client(server)
+  vim.lsp.buf_attach_client(0, vim.g.dog_client)
+end
