@@ -60,10 +60,12 @@ static uint32_t first_comment_line(DogSource *source, uint32_t line) {
     return line;
 }
 
-// A name after a bracket or a `;` shares its line with another declaration, whose comments they
-// are.
+// A name after one of these marks shares its line with an earlier one, whose comments they are.
 static bool leads_its_line(const DogSource *source, DogSpan line, DogSpan name) {
-    return strcspn(source->text.bytes + line.start, "({;") >= name.start - line.start;
+    for (uint32_t at = name.start; at-- > line.start;) {
+        if (strchr("({,;", source->text.bytes[at]) != NULL) return false;
+    }
+    return true;
 }
 
 static void write_comment_beside(DogBuffer *out, const DogSource *source, DogSpan line,
