@@ -1,10 +1,9 @@
 // bytecode/listing.c: lays out a module's declarations and functions as lines of text.
 #include "bytecode/listing.h"
 
-#include <stdlib.h>
-
 #include "bytecode/format.h"
 #include "bytecode/listing_text.h"
+#include "support/sort.h"
 
 enum { PLACE_WIDTH = 10, SLOT_WIDTH = 44, CODE_WIDTH = 56, MOST_RANGES = 6, MOST_ORIGINS = 4 };
 
@@ -198,8 +197,7 @@ static int compare_variables(const void *first, const void *second) {
     if (a->slot != b->slot) return a->slot < b->slot ? -1 : 1;
     uint32_t a_start = a->range_count == 0 ? DOG_NONE : a->ranges[0].start;
     uint32_t b_start = b->range_count == 0 ? DOG_NONE : b->ranges[0].start;
-    if (a_start != b_start) return a_start < b_start ? -1 : 1;
-    return (a > b) - (a < b);
+    return (a_start > b_start) - (a_start < b_start);
 }
 
 static void add_ranges(DogBuffer *out, const DogVariable *variable) {
@@ -216,7 +214,7 @@ void dog_listing_write_slot_map(DogListing *listing, const DogFunction *function
     uint32_t count = function->variable_count;
     const DogVariable **sorted = DOG_NEW_ARRAY(listing->pieces, const DogVariable *, count);
     for (uint32_t i = 0; i < count; i++) sorted[i] = &function->variables[i];
-    qsort(sorted, count, sizeof *sorted, compare_variables);
+    dog_sort(listing->pieces, sorted, count, sizeof *sorted, compare_variables);
     for (uint32_t i = 0; i < count; i++) {
         const DogVariable *variable = sorted[i];
         size_t start =

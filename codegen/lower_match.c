@@ -4,7 +4,7 @@
 // run of numbers that is dense enough for a `switch`.
 #include "codegen/lower.h"
 
-#include <stdlib.h>
+#include "support/sort.h"
 
 enum {
     FEWEST_TO_SWITCH = 3,
@@ -108,8 +108,9 @@ void dog_lower_match(DogLowerer *lowerer, const DogStatement *statement) {
             DOG_PUSH(lowerer->scratch, &cases, (Case){arms[i].patterns.items[j], &starts[i]});
         }
     }
-    if (cases.count >= FEWEST_TO_SWITCH)
-        qsort(cases.items, cases.count, sizeof(Case), compare_cases);
+    if (cases.count >= FEWEST_TO_SWITCH) {
+        dog_sort(lowerer->scratch, cases.items, cases.count, sizeof(Case), compare_cases);
+    }
 
     const DogExpression *subject = statement->match.subject;
     Match match = {lowerer, statement->offset, dog_lower_expression(lowerer, subject),

@@ -1,10 +1,9 @@
 // recorder/profile_report.c: a profile as tables for people, and as folded stacks for tools.
 #include "recorder/profile.h"
 
-#include <stdlib.h>
-
 #include "recorder/places.h"
 #include "support/render.h"
+#include "support/sort.h"
 #include "support/utf8.h"
 
 enum { SHOWN_ROWS = 15, SHOWN_SOURCE = 60, NANOSECONDS_A_MILLISECOND = 1000000 };
@@ -77,14 +76,14 @@ static int compare_rows(const void *left, const void *right) {
 }
 
 // Sorts the rows, and returns how many to show.
-static uint32_t rank(const Report *report, Rows *rows, bool is_by_bytes) {
+static uint32_t rank(Report *report, Rows *rows, bool is_by_bytes) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < rows->count; i++) {
         Row *row = &rows->items[i];
         row->weight = is_by_bytes ? row->cost.bytes : row->cost.nanoseconds + (row->total != 0);
         count += row->weight != 0;
     }
-    if (count != 0) qsort(rows->items, rows->count, sizeof(Row), compare_rows);
+    dog_sort(&report->arena, rows->items, rows->count, sizeof(Row), compare_rows);
     return report->form == DOG_PROFILE_TABLES || count < SHOWN_ROWS ? count : SHOWN_ROWS;
 }
 

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "support/sort.h"
 #include "support/utf8.h"
 
 // An allocator that holds at most `limit` bytes.
@@ -130,6 +131,17 @@ static void overlong_surrogate_and_cut_sequences_are_stray_bytes(void **state) {
     assert_int_equal(dog_utf8_valid_length(dog_text_of("a long line of 狗 and more\xFF")), 27);
 }
 
+static int compare_tens(const void *first, const void *second) {
+    return *(const int *)first / 10 - *(const int *)second / 10;
+}
+
+static void sorting_keeps_equal_items_in_order(void **state) {
+    int items[] = {31, 20, 12, 30, 11, 40, 10, 29, 0, 39, 13};
+    const int sorted[] = {0, 12, 11, 10, 13, 20, 29, 31, 30, 39, 40};
+    dog_sort(&((SourceFixture *)*state)->arena, items, DOG_COUNT(items), sizeof(int), compare_tens);
+    assert_memory_equal(items, sorted, sizeof sorted);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SOURCE_TEST(arena_memory_is_zeroed_and_aligned_even_after_a_reset),
@@ -137,6 +149,7 @@ int main(void) {
         SOURCE_TEST(a_list_may_push_its_own_items_as_it_grows),
         SOURCE_TEST(a_map_keeps_every_key_as_it_grows),
         SOURCE_TEST(a_map_copies_text_keys_with_their_nuls),
+        SOURCE_TEST(sorting_keeps_equal_items_in_order),
         SOURCE_TEST(a_buffer_stays_failed),
         SOURCE_TEST(equal_names_are_one_pointer_with_a_dense_index),
         SOURCE_TEST(every_code_point_survives_encoding),
