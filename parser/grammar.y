@@ -1,7 +1,7 @@
 // parser/grammar.y: the syntax of Dog.
 //
 // LALR(1) with no conflicts. Every list is left-recursive and every other recursion passes through
-// a rule that counts nesting, so bison's stacks have a fixed size and never grow. Nodes belong to
+// a rule that counts nesting, which bounds bison's stacks. They and the nodes belong to
 // the arena, so there are no destructors. parser/state.h tells how errors are handled.
 %require "3.8"
 %expect 0
@@ -49,8 +49,18 @@
 %code {
 // One level of nesting holds at most a statement's head, an operand and an operator for each
 // precedence, and a call's or a closure's head.
-#define YYINITDEPTH (DOG_MAX_NESTING * 44)
-#define YYMAXDEPTH YYINITDEPTH
+#define YYMAXDEPTH (DOG_MAX_NESTING * 44)
+
+// Bison's stacks start small on the C stack. Left to itself, it would enlarge them with malloc.
+#define yyoverflow(message, states, state_bytes, values, value_bytes, spans, span_bytes, capacity) \
+    do {                                                                                           \
+        uint32_t count = (uint32_t)*(capacity), larger;                                            \
+        if (count >= YYMAXDEPTH) YYNOMEM;                                                          \
+        *(states) = dog_list_grow(parser->arena, *(states), count, &larger, sizeof **(states));    \
+        *(values) = dog_list_grow(parser->arena, *(values), count, &larger, sizeof **(values));    \
+        *(spans) = dog_list_grow(parser->arena, *(spans), count, &larger, sizeof **(spans));       \
+        *(capacity) = larger;                                                                      \
+    } while (0)
 
 #define YYLLOC_DEFAULT(span, parts, count)                                                         \
     ((span) = (DogSpan){(count) == 0 ? (parts)[0].end : (parts)[1].start, (parts)[count].end})
