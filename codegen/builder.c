@@ -147,6 +147,12 @@ void dog_build_begin(DogBuilder *builder, DogIrBlock *block) {
     builder->latest = builder->current = block;
 }
 
+void dog_build_begin_at(DogBuilder *builder, uint32_t offset, DogIrBlock *block) {
+    dog_build_begin(builder, block);
+    block->line = line_at(builder, offset);
+    block->inlined = DOG_NONE;
+}
+
 void dog_build_join(DogBuilder *builder, DogIrBlock *block) {
     if (builder->current != NULL || block->is_targeted) dog_build_begin(builder, block);
 }

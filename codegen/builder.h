@@ -114,6 +114,9 @@ static inline DogIrBlock *dog_build_new_block(DogBuilder *builder) {
 // Puts a block next in order and makes it current. The block that was current goes on to it.
 void dog_build_begin(DogBuilder *builder, DogIrBlock *block);
 
+// The same for a block that may turn out to be an empty loop, whose jump then needs a line.
+void dog_build_begin_at(DogBuilder *builder, uint32_t offset, DogIrBlock *block);
+
 // The same for a block that nothing later will lead to, so it is left out if nothing has so far.
 void dog_build_join(DogBuilder *builder, DogIrBlock *block);
 

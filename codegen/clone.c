@@ -28,6 +28,8 @@ static void fill_copy(DogIrProgram *program, const Copies *copies, DogIrBlock *o
     DogIrBlock *block = copy_of(copies, original);
     block->next = copy_of(copies, original->next);
     block->handler = copy_of(copies, original->handler);
+    block->line = original->line;
+    block->inlined = original->inlined;
     for (const DogIrInstruction *at = original->first; at != NULL; at = at->next) {
         DogIrInstruction *copy = dog_ir_copy_instruction(program, at);
         for (uint32_t i = 0; i < copy->operand_count; i++) {

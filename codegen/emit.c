@@ -94,8 +94,8 @@ static DogInstruction emit_instruction(Emitter *emitter, const DogIrBlock *block
     return to;
 }
 
-// A jump has no line of its own, and takes that of the instruction before it.
-static void emit_jump(Emitter *emitter, DogInstruction *to, const DogIrBlock *target) {
+// A jump takes the line of the instruction before it, unless it is all that is left of a loop.
+static void emit_jump(Emitter *emitter, DogInstruction *to, const DogIrBlock *block) {
     bool is_first = to == emitter->out->instructions;
     *to = (DogInstruction){
         .op = DOG_OP_JUMP,
@@ -105,7 +105,11 @@ static void emit_jump(Emitter *emitter, DogInstruction *to, const DogIrBlock *ta
         .line = is_first ? emitter->out->line : to[-1].line,
         .inlined = is_first ? DOG_NONE : to[-1].inlined,
     };
-    *emitter->operands++ = (DogOperand){DOG_PLACE_LABEL, 0, address_of(emitter, target)};
+    if (block->first == NULL && block->next == block && block->line != 0) {
+        to->line = block->line;
+        to->inlined = block->inlined;
+    }
+    *emitter->operands++ = (DogOperand){DOG_PLACE_LABEL, 0, address_of(emitter, block->next)};
 }
 
 static void emit_block(Emitter *emitter, const DogLayoutBlock *laid) {
@@ -122,7 +126,7 @@ static void emit_block(Emitter *emitter, const DogLayoutBlock *laid) {
     for (const DogIrInstruction *at = block->first; at != NULL; at = at->next) {
         *to++ = emit_instruction(emitter, block, at);
     }
-    if (laid->ends_in_jump) emit_jump(emitter, to, block->next);
+    if (laid->ends_in_jump) emit_jump(emitter, to, block);
 }
 
 static void make_room_for_code(Emitter *emitter) {

@@ -66,6 +66,8 @@ struct DogIrBlock {
     const char *label;   // a name from the source, or NULL
     uint32_t number;     // its position in that order, as of dog_ir_number_blocks
     uint32_t unit;
+    uint32_t line;       // of the `while` or label that begins it, or 0
+    uint32_t inlined;    // as an instruction's, for that line
     bool is_cold;        // rarely runs, so it is emitted at the function's end
     bool is_out_of_line; // stands in a block, an interrupt or an archived segment
     bool is_entry;       // of block or interrupt code; stays even if nothing leads to it

@@ -119,7 +119,7 @@ void dog_lower_while(DogLowerer *lowerer, const DogStatement *statement) {
     DogIrOperand subject = {0};
     if (condition->local != NULL) subject = choose_subject(lowerer, condition->value);
     test_while(lowerer, condition, subject, body, exit);
-    dog_build_begin(build, body);
+    dog_build_begin_at(build, statement->offset, body);
     if (condition->local != NULL) dog_lower_declare_content(lowerer, condition, subject);
     lower_body(lowerer, statement, &statement->branch.body, exit);
     test_while(lowerer, condition, subject, body, exit);

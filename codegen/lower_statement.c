@@ -136,7 +136,8 @@ static void lower_break_or_continue(DogLowerer *lowerer, const DogStatement *sta
 }
 
 static void lower_label(DogLowerer *lowerer, const DogStatement *statement) {
-    dog_build_begin(&lowerer->build, lowerer->labels[statement->label->index]);
+    dog_build_begin_at(&lowerer->build, statement->offset,
+                       lowerer->labels[statement->label->index]);
 }
 
 static void lower_goto(DogLowerer *lowerer, const DogStatement *statement) {

@@ -117,6 +117,7 @@ static void add_locals(DogOptimiser *optimiser, const Site *site) {
 
 static void adopt_block(const Site *site, DogIrBlock *block, DogIrBlock *rest) {
     if (block->handler == NULL) block->handler = site->block->handler;
+    block->inlined = inlined_in_caller(site, block->inlined);
     for (DogIrInstruction *at = block->first; at != NULL; at = at->next) {
         at->inlined = inlined_in_caller(site, at->inlined);
     }

@@ -81,6 +81,14 @@ class Statuses(Case):
     def test_the_step_limit_says_where_it_struck(self) -> None:
         self.fails(self.script("fn main() { while true {} }", "--max-steps", "1000"), 5, r"step.*\n  at main")
 
+    def test_an_empty_loop_is_traced_to_its_own_line(self) -> None:
+        for loop in "while true {}", "again: goto again;", "while true { let unused = 1; }":
+            for level in "-O0", "-O1":
+                with self.subTest(loop, level=level):
+                    source = f"fn spin() {{\nprint(1);\n{loop} }}\nfn main() {{ spin(); }}"
+                    self.fails(self.script(source, level, "--max-steps", "1000"), 5,
+                               r"\n  at spin \(game/a.dog:3\)\n  at main \(game/a.dog:4\)")
+
     def test_the_memory_limit_collects_before_it_refuses(self) -> None:
         grow = "fn main() { var a: [int]; while true { a.push(1); } }"
         self.fails(self.script(grow, "--max-memory=2"), 5, "memory limit")
