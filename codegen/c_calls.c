@@ -51,16 +51,46 @@ void dog_c_write_by_call(DogCWriter *w, DogOften often) {
     if (effects & DOG_EFFECT_ENDS) dog_c_line(w, "__builtin_unreachable();");
 }
 
+// The name of its form in vm/native_builtins.h, or NULL.
+static const char *quick_name(const DogBuiltin *builtin) {
+#define QUICK(id)                                                                                  \
+    case DOG_BUILTIN_##id: return #id
+    switch (builtin - dog_builtins) {
+        QUICK(builder_add);
+        QUICK(builder_add_byte);
+        QUICK(builder_add_char);
+        QUICK(builder_len);
+        QUICK(coroutine_done);
+        QUICK(math_floor);
+        QUICK(math_ceil);
+        QUICK(math_is_nan);
+        QUICK(math_floor_div);
+        QUICK(math_floor_mod);
+    default: return NULL;
+    }
+#undef QUICK
+}
+
 static void write_host_call(DogCWriter *w) {
-    const DogImport *import = &w->module->imports[w->instruction->index];
+    const DogInstruction *call = w->instruction;
+    const DogImport *import = &w->module->imports[call->index];
     const DogBuiltin *builtin =
         import->is_extern ? NULL : dog_builtin_resolve(import->name, import->type);
-    const char *routine = dog_c_link(w, w->whole->sections.imports, w->instruction->index);
+    const char *routine = dog_c_link(w, w->whole->sections.imports, call->index);
+    const char *quick = builtin == NULL ? NULL : quick_name(builtin);
+    if (quick != NULL) {
+        const char *inputs = dog_c_spread(w, dog_c_inputs(w, call->result_count));
+        const char *outputs = declare_outputs(w, call->result_count);
+        dog_c_line(w, "if (DOG_LIKELY(dog_quick_%s(%s, %s))) {", quick, inputs, outputs);
+        give_outputs(w);
+        dog_c_line(w, "} else {");
+    }
     if (builtin != NULL && builtin->effects == DOG_BUILTIN_TOTAL) {
         compute(w, routine);
     } else {
-        call_out(w, "host", routine, DOG_USUALLY);
+        call_out(w, "host", routine, quick != NULL ? DOG_RARELY : DOG_USUALLY);
     }
+    if (quick != NULL) dog_c_line(w, "}");
 }
 
 static void call_directly(DogCWriter *w, uint32_t index, DogLeaves inputs) {
@@ -120,11 +150,10 @@ static void write_direct_call(DogCWriter *w) {
     }
 }
 
-// What `closure` has bound, if it is one of this function.
-static DogLeaves bound_values(DogCWriter *w, uint32_t function) {
+DogLeaves dog_c_bound_values(DogCWriter *w, uint32_t function, const DogType *type) {
     const DogSignature *whole = &w->module->functions[function].type->signature;
-    uint32_t count = whole->parameter_count - w->instruction->type->signature.parameter_count;
-    return dog_c_in_slots(w, "closure->bound", whole->parameters, count);
+    return dog_c_in_slots(w, "closure->bound", whole->parameters,
+                          whole->parameter_count - type->signature.parameter_count);
 }
 
 // Tests for each function that this module could have put there, so that most calls are direct.
@@ -145,9 +174,10 @@ static void write_indirect_call(DogCWriter *w) {
             dog_c_line(w, "if (closure->routine == %s) {",
                        dog_c_link(w, w->whole->sections.routines, target->function));
         }
-        call_directly(w, target->function,
-                      is_method ? inputs
-                                : dog_c_join(w, bound_values(w, target->function), inputs));
+        call_directly(
+            w, target->function,
+            is_method ? inputs
+                      : dog_c_join(w, dog_c_bound_values(w, target->function, call->type), inputs));
         w->has_counted = has_counted;
         dog_c_line(w, "} else");
     }

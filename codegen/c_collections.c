@@ -70,13 +70,26 @@ static void write_string(DogCWriter *w) {
     dog_c_give_integer(w, dog_c_text(w, "(unsigned char)string->bytes[%s]", input(w, 1)));
 }
 
+// Reads the instruction's key, and pays for the strings in it.
+static DogLeaves read_key(DogCWriter *w) {
+    DogLeaves key = dog_c_read(w, w->instruction->result_count + 1);
+    for (uint32_t i = 0; i < key.count; i++) {
+        if (w->instruction->type->key->value.slots[i] != DOG_SLOT_STRING) continue;
+        dog_c_line(w, "dog_native_pay_for(vm, %s);", key.items[i].text);
+    }
+    return key;
+}
+
 // Declares `found`, the key's value or NULL, and gives the key's first slot.
 static const char *look_up(DogCWriter *w) {
     const DogLayout *layout = &w->instruction->type->key->value;
-    DogLeaves key = dog_c_read(w, w->instruction->result_count + 1);
+    DogLeaves key = read_key(w);
     const char *word =
         dog_c_text(w, "(DogSlot){.integer = %s}", dog_c_as(w, key.items[0], DOG_LEAF_INTEGER));
-    if (layout->slot_count != 1) {
+    if (layout->slot_count != 1 && !dog_c_has_strings(w->instruction->type->key)) {
+        dog_c_line(w, "DogSlot *found = dog_table_find_words(vm, table, %s, %u);",
+                   dog_c_spread(w, key), key.count);
+    } else if (layout->slot_count != 1) {
         dog_c_line(w, "DogSlot *found = dog_table_find(vm, table, %s);", dog_c_spread(w, key));
     } else if (layout->slots[0] == DOG_SLOT_STRING) {
         dog_c_line(w, "DogSlot *found = dog_table_find_string(vm, table, %s);", key.items[0].text);
@@ -110,13 +123,43 @@ static void write_get_or(DogCWriter *w, DogLeaves fallback) {
     dog_c_line(w, "}");
 }
 
-// Most stores overwrite the value of a key that is there, which needs no call.
-static void write_store(DogCWriter *w, uint32_t first, const DogType *part) {
-    look_up(w);
-    dog_c_line(w, "if (DOG_LIKELY(found != NULL && table->owner == NULL)) {");
-    dog_c_overwrite(w, found_part(w, first, part), part, dog_c_read(w, 2));
-    dog_c_line(w, "} else {");
+static void write_insertion(DogCWriter *w) {
+    const char *key = dog_c_spread(w, dog_c_read(w, 1)), *value = dog_c_spread(w, dog_c_read(w, 2));
+    dog_c_save(w, DOG_RARELY);
+    dog_c_line(w, "if (!dog_native_insert(vm, frame, table, %s, %s)) goto failed;", key, value);
+}
+
+// The last case of an `if`, for any table that has an owner.
+static void write_general_store(DogCWriter *w) {
+    dog_c_line(w, "{");
     dog_c_write_by_call(w, DOG_RARELY);
+    dog_c_line(w, "}");
+}
+
+static void write_store(DogCWriter *w, uint32_t first, const DogType *part) {
+    const char *key = look_up(w);
+    DogLeaves value = dog_c_read(w, 2);
+    dog_c_line(w, "if (found != NULL && table->owner == NULL) {");
+    dog_c_overwrite(w, found_part(w, first, part), part, value);
+    if (w->instruction->op == DOG_OP_SET_TABLE) {
+        dog_c_line(w, "} else if (table->owner == NULL) {");
+        write_insertion(w);
+    } else {
+        dog_c_line(w, "} else if (found == NULL) {");
+        dog_c_check(w, "found", "fail_key", dog_c_text(w, "table, %s", key));
+    }
+    dog_c_line(w, "} else");
+    dog_c_fire_for_key(w, key, value.items);
+    write_general_store(w);
+}
+
+static void write_removal(DogCWriter *w) {
+    dog_c_line(w, "if (table->owner == NULL) {");
+    dog_c_line(w, "bool removed = dog_table_remove(vm, table, %s);", dog_c_spread(w, read_key(w)));
+    dog_c_give_integer(w, "removed");
+    dog_c_line(w, "} else {");
+    dog_c_fire_for_key(w, look_up(w), NULL);
+    write_general_store(w);
     dog_c_line(w, "}");
 }
 
@@ -142,6 +185,7 @@ static void write_table(DogCWriter *w) {
         break;
     case DOG_OP_SET_TABLE: write_store(w, 0, type->element); break;
     case DOG_OP_UPDATE_TABLE: write_store(w, instruction->index, instruction->part); break;
+    case DOG_OP_REMOVE_TABLE: write_removal(w); break;
     case DOG_OP_KEY_TABLE: write_at_position(w, 0); break;
     case DOG_OP_VALUE_TABLE: write_at_position(w, type->key->value.slot_count); break;
     default:
@@ -156,8 +200,7 @@ bool dog_c_write_collection(DogCWriter *w) {
     case DOG_OP_LENGTH_ARRAY ... DOG_OP_CHECK_ARRAY: write_array(w); break;
     case DOG_OP_LENGTH_STRING:
     case DOG_OP_GET_STRING: write_string(w); break;
-    case DOG_OP_LENGTH_TABLE ... DOG_OP_UPDATE_TABLE:
-    case DOG_OP_STAMP_TABLE ... DOG_OP_VALUE_TABLE: write_table(w); break;
+    case DOG_OP_LENGTH_TABLE ... DOG_OP_VALUE_TABLE: write_table(w); break;
     default: return false;
     }
     return true;

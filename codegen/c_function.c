@@ -68,7 +68,9 @@ static const char *unit_state(DogCWriter *w, uint32_t unit) {
     return dog_c_text(w, "DOG_UNIT(%u)", dog_c_unit_slot(w->function, w->plan, unit));
 }
 
-static void restore_context(DogCWriter *w) {
+// Comes before each way out.
+static void tidy_up(DogCWriter *w) {
+    if (dog_c_has_tank(w)) dog_c_line(w, "dog_tank_settle(vm, &tank);");
     if (w->plan->changes_context) dog_c_line(w, "vm->run->context = %s;", saved_context(w));
 }
 
@@ -130,7 +132,7 @@ static void write_return(DogCWriter *w) {
         dog_c_assign(w, dog_c_part(place, slot, value.count), value);
         slot += value.count;
     }
-    restore_context(w);
+    tidy_up(w);
     dog_c_line(w, "return %s;", is_resumable(w) ? "frame->caller" : "result");
 }
 
@@ -197,7 +199,7 @@ static void write_labels(DogCWriter *w) {
         w->has_counted = false;
     }
     w->has_suspended = false;
-    if (w->plan->is_target[at]) {
+    if (w->plan->flow.is_target[at]) {
         dog_c_line(w, "i%u:", at);
         w->has_counted = false;
     }
@@ -226,6 +228,9 @@ static bool write_instruction(DogCWriter *w) {
         dog_c_write_by_call(w, DOG_USUALLY);
     }
     dog_c_line(w, "}");
+    uint32_t at = w->slots.at;
+    bool goes_on = !(dog_operations[instruction->op].effects & DOG_EFFECT_ENDS);
+    if (goes_on && dog_c_closes_loop(&w->plan->flow, at, at + 1)) dog_c_jump(w, at + 1);
     return true;
 }
 
@@ -266,6 +271,7 @@ static void write_opening(DogCWriter *w) {
         load_live_variables(w);
     } else {
         if (w->plan->framing == DOG_FRAMING_AT_ENTRY) dog_c_push_frame(w, "refused");
+        if (dog_c_has_tank(w)) dog_c_line(w, "DogTank tank = dog_tank_new(vm);");
         take_parameters(w);
     }
     if (w->plan->changes_context) dog_c_line(w, "%s = vm->run->context;", saved_context(w));
@@ -282,7 +288,7 @@ static void write_closing(DogCWriter *w) {
     if (is_resumable(w)) {
         dog_c_line(w, "return NULL;");
     } else {
-        restore_context(w);
+        tidy_up(w);
         dog_c_line(w, "refused:");
         dog_c_line(w, "return (struct result%u){0};", w->index);
     }

@@ -113,6 +113,7 @@ void dog_c_write_module(const DogModule *module, DogText bytes, DogText name, Do
     for (uint32_t i = 0; i < module->function_count; i++) {
         if (whole.plans[i].is_native) dog_c_declare_function(&whole, i, passing, out);
     }
+    dog_c_write_events(&whole, passing, out);
     for (uint32_t i = 0; i < module->function_count; i++) {
         if (whole.plans[i].is_native) dog_c_write_function(&whole, i, DOG_C_FINAL, passing, out);
     }

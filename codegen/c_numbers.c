@@ -53,12 +53,17 @@ static void write_equality(DogCWriter *w, bool is_negated) {
         if (type->value.slots[i] != DOG_SLOT_STRING) {
             dog_c_line(w, "same = same && %s == %s;", a, b);
         } else {
-            dog_c_line(w, "same = same && %s(%s, %s);",
-                       type == &dog_type_string ? "dog_string_equal" : "dog_native_same_text", a,
-                       b);
+            dog_c_line(w, "same = same && dog_native_same_text%s(vm, %s, %s);",
+                       type == &dog_type_string ? "" : "_or_nil", a, b);
         }
     }
     dog_c_give_integer(w, is_negated ? "!same" : "same");
+}
+
+static void write_order(DogCWriter *w, const char *comparison) {
+    const char *left = dog_c_read_one(w, 1), *right = dog_c_read_one(w, 2);
+    dog_c_give_integer(w,
+                       dog_c_text(w, "dog_native_order(vm, %s, %s) %s 0", left, right, comparison));
 }
 
 static uint32_t label(const DogCWriter *w, uint32_t operand) {
@@ -110,6 +115,8 @@ bool dog_c_write_number(DogCWriter *w) {
     case DOG_OP_EQ: write_equality(w, false); break;
     case DOG_OP_NE_STRING:
     case DOG_OP_NE: write_equality(w, true); break;
+    case DOG_OP_LT_STRING: write_order(w, "<"); break;
+    case DOG_OP_LE_STRING: write_order(w, "<="); break;
     case DOG_OP_INT_TO_ENUM: write_enum(w); break;
     case DOG_OP_JUMP:
     case DOG_OP_FN_ESCAPE: dog_c_jump(w, label(w, 0)); break;

@@ -62,45 +62,15 @@ static void survey_types(DogCModule *whole) {
 
 // ---- One function
 
-// `depths` gains one where a loop starts, and loses one after it ends.
-static void note_jump(DogCPlan *plan, int32_t *depths, uint32_t from, uint32_t to) {
-    plan->is_target[to] = true;
-    if (to > from) return;
-    plan->has_loop = true;
-    depths[to]++;
-    depths[from + 1]--;
-}
-
-static void survey_instruction(DogCModule *whole, DogCPlan *plan, const DogInstruction *instruction,
-                               uint32_t at) {
+static void survey_instruction(DogCModule *whole, DogCPlan *plan,
+                               const DogInstruction *instruction) {
     unsigned effects = dog_operations[instruction->op].effects;
     plan->changes_context |= (effects & DOG_EFFECT_CONTEXT) != 0;
     if (effects & (DOG_EFFECT_LANDS | DOG_EFFECT_CONTEXT)) plan->collects = true;
-    if (effects & DOG_EFFECT_LANDS) plan->is_target[at] = true;
-    if (dog_op_enters_unit(instruction->op)) plan->is_target[at + 1] = true;
+    if (instruction->op == DOG_OP_WATCH) dog_c_note_watch(whole, instruction);
     if (instruction->op == DOG_OP_BIND) {
         add_target(whole, instruction->type, instruction->index);
         whole->plans[instruction->index].has_entry = true;
-    }
-}
-
-static void survey_flow(DogCModule *whole, const DogFunction *function, DogCPlan *plan) {
-    uint32_t count = function->instruction_count;
-    int32_t *depths = DOG_NEW_ARRAY(whole->arena, int32_t, (size_t)count + 1);
-    plan->is_target = DOG_NEW_ARRAY(whole->arena, bool, count);
-    plan->is_looped = DOG_NEW_ARRAY(whole->arena, bool, count);
-    for (uint32_t at = 0; at < count; at++) {
-        const DogInstruction *instruction = &function->instructions[at];
-        survey_instruction(whole, plan, instruction, at);
-        for (uint32_t i = 0; i < instruction->operand_count; i++) {
-            DogOperand operand = instruction->operands[i];
-            if (operand.place == DOG_PLACE_LABEL) note_jump(plan, depths, at, operand.index);
-        }
-    }
-    int32_t depth = 0;
-    for (uint32_t at = 0; at < count; at++) {
-        depth += depths[at];
-        plan->is_looped[at] = depth > 0;
     }
 }
 
@@ -123,7 +93,10 @@ static bool may_be_light(const DogFunction *function) {
 static void start_plan(DogCModule *whole, uint32_t index) {
     const DogFunction *function = &whole->module->functions[index];
     DogCPlan *plan = &whole->plans[index];
-    survey_flow(whole, function, plan);
+    plan->flow = dog_c_find_flow(whole->arena, function);
+    for (uint32_t i = 0; i < function->instruction_count; i++) {
+        survey_instruction(whole, plan, &function->instructions[i]);
+    }
     plan->collects |= function->unit_count > 1;
     plan->framing = function->type->signature.yields ? DOG_FRAMING_RESUMABLE
                     : plan->collects                 ? DOG_FRAMING_AT_ENTRY
@@ -133,7 +106,8 @@ static void start_plan(DogCModule *whole, uint32_t index) {
     plan->stored = dog_arena_take(whole->arena, (size_t)function->variable_count + 1, 1);
     memset(plan->stored, '0', function->variable_count);
     // A file's initialiser runs once, so without a loop it would not repay its compiling.
-    bool runs_once = whole->module->files[function->file].initialiser == index && !plan->has_loop;
+    bool runs_once =
+        whole->module->files[function->file].initialiser == index && !plan->flow.has_loop;
     plan->is_native = !dog_function_is_linked(function) && !runs_once && may_be_light(function);
 }
 
@@ -145,7 +119,7 @@ static void choose_natives(DogCModule *whole, DogArena *scratch, DogBuffer *out)
     for (int has_loop = 1; has_loop >= 0; has_loop--) {
         for (uint32_t i = 0; i < whole->module->function_count; i++) {
             DogCPlan *plan = &whole->plans[i];
-            if (!plan->is_native || plan->has_loop != has_loop) continue;
+            if (!plan->is_native || plan->flow.has_loop != has_loop) continue;
             dog_c_write_function(whole, i, DOG_C_SURVEY, scratch, out);
             plan->is_native = plan->weight <= room;
             if (plan->is_native) room -= plan->weight;
@@ -228,6 +202,7 @@ void dog_c_plan(DogCModule *whole, DogBuffer *out) {
     survey_types(whole);
     for (uint32_t i = 0; i < count; i++) start_plan(whole, i);
     choose_natives(whole, scratch, out);
+    dog_c_choose_events(whole);
     connect_calls(whole);
     spread_collecting(whole);
     measure_work(whole);

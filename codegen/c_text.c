@@ -62,7 +62,15 @@ void dog_c_count_step(DogCWriter *w) {
 }
 
 void dog_c_jump(DogCWriter *w, uint32_t target) {
-    if (target <= w->slots.at) dog_c_count_step(w);
+    const DogCFlow *flow = &w->plan->flow;
+    if (dog_c_closes_loop(flow, w->slots.at, target)) {
+        if (dog_c_has_tank(w) && dog_c_is_tight(flow, w->slots.at, target)) {
+            dog_c_line(w, "if (DOG_LIKELY(--tank.left >= 0)) goto i%u;", target);
+            dog_c_line(w, "if (!dog_tank_refill(vm, &tank, %s)) goto failed;", dog_c_site(w));
+        } else {
+            dog_c_count_step(w);
+        }
+    }
     dog_c_line(w, "goto i%u;", target);
 }
 
@@ -108,7 +116,7 @@ void dog_c_save(DogCWriter *w, DogOften often) {
     DogCPlan *plan = w->plan;
     plan->saves++;
     if (often == DOG_USUALLY && !leads_to_throw(w)) {
-        plan->usual_saves += plan->is_looped[w->slots.at] ? 2 : 1;
+        plan->usual_saves += plan->flow.is_looped[w->slots.at] ? 2 : 1;
     }
     bool is_new = plan->framing == DOG_FRAMING_ON_DEMAND;
     if (is_new) dog_c_push_frame(w, "failed");

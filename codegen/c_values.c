@@ -222,15 +222,7 @@ static DogLeaves read_register(DogCWriter *w, DogPlace place, uint32_t slot, uin
     return some_locals(w, holder, slot - holder->slot, count);
 }
 
-// An A or T operand.
-typedef struct Member {
-    const DogType *record;
-    const char *object;
-    uint32_t field; // its number
-    DogLeaves place;
-} Member;
-
-static void check_initialised(DogCWriter *w, const Member *member) {
+static void check_initialised(DogCWriter *w, const DogCMember *member) {
     dog_c_line(w, "if (DOG_UNLIKELY(!DOG_IS_INITIALISED(%u, %s, %u))) {", member->record->id,
                member->object, member->field);
     dog_c_line(w, "dog_native_fail_variable(vm, %s, %s, %u);", dog_c_site(w), member->object,
@@ -239,8 +231,9 @@ static void check_initialised(DogCWriter *w, const Member *member) {
     dog_c_line(w, "}");
 }
 
-static Member find_member(DogCWriter *w, DogOperand operand, uint32_t count) {
-    Member member = {.record = dog_occupancy_record(&w->slots, w->module, operand)};
+static DogCMember find_member(DogCWriter *w, DogOperand operand, uint32_t count) {
+    DogCMember member = {.record = dog_occupancy_record(&w->slots, w->module, operand),
+                         .offset = operand.index};
     member.field =
         (uint32_t)(dog_type_field_at(member.record, operand.index) - member.record->fields);
     if (operand.place == DOG_PLACE_FILE) {
@@ -277,37 +270,16 @@ DogLeaves dog_c_inputs(DogCWriter *w, uint32_t first) {
     return all;
 }
 
-static void store_watched(DogCWriter *w, const Member *member, uint32_t offset, const DogType *type,
-                          DogLeaves value) {
-    const DogField *field = &member->record->fields[member->field];
-    const DogLayout *layout = &field->type->value;
-    if (layout->slot_count != 1 || layout->has_references) {
-        dog_c_save(w, field->handler_count != 0 ? DOG_USUALLY : DOG_RARELY);
-        dog_c_require(w, dog_c_text(w, "dog_native_store(vm, frame, %s, %u, %u, %s, %s)",
-                                    member->object, member->field, offset, dog_c_type(w, type),
-                                    dog_c_spread(w, value)));
-        return;
-    }
-    // Many stores change nothing.
-    const char *bits = dog_c_as(w, value.items[0], DOG_LEAF_INTEGER);
-    dog_c_line(w, "if (%s != %s) {", dog_c_as(w, member->place.items[0], DOG_LEAF_INTEGER), bits);
-    dog_c_save(w, field->handler_count != 0 ? DOG_USUALLY : DOG_RARELY);
-    dog_c_require(
-        w, dog_c_text(w, "dog_native_store_scalar(vm, frame, %s, %u, (DogSlot){.integer = %s})",
-                      member->object, member->field, bits));
-    dog_c_line(w, "}");
-}
-
 static void store_member(DogCWriter *w, DogOperand to, const DogType *type, DogLeaves value) {
-    Member member = find_member(w, to, value.count);
+    DogCMember member = find_member(w, to, value.count);
     if (!is_set(member.record)) {
         dog_c_overwrite(w, member.place, type, value);
     } else if (member.record->fields[member.field].handler_count != 0) {
-        store_watched(w, &member, to.index, type, value);
+        dog_c_store_watched(w, &member, type, value);
     } else {
         dog_c_line(w, "if (DOG_UNLIKELY(dog_native_is_watched(%s, %u))) {", member.object,
                    member.field);
-        store_watched(w, &member, to.index, type, value);
+        dog_c_store_watched(w, &member, type, value);
         dog_c_line(w, "} else {");
         dog_c_overwrite(w, member.place, type, value);
         dog_c_line(w, "}");

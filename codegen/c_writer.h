@@ -14,6 +14,31 @@
 
 typedef DOG_LIST(uint32_t) DogIndexes;
 
+typedef struct DogCFlow {
+    bool has_loop, has_tight_loop;
+    // For each instruction:
+    bool *is_target;        // a jump may lead there
+    bool *is_looped;        // it lies under a backward jump, in a function that has loops
+    uint32_t *calls_before; // it: calls, and whatever else may take long
+    uint32_t *order;        // its place in a postorder
+} DogCFlow;
+
+static inline bool dog_c_has_strings(const DogType *type) {
+    return memchr(type->value.slots, DOG_SLOT_STRING, type->value.slot_count) != NULL;
+}
+
+DogCFlow dog_c_find_flow(DogArena *arena, const DogFunction *function);
+
+// Every cycle has such an edge, where a step is counted. Not every backward jump is one.
+static inline bool dog_c_closes_loop(const DogCFlow *flow, uint32_t from, uint32_t to) {
+    return flow->order[to] >= flow->order[from];
+}
+
+// A tight loop makes no call, so its steps are worth counting in a register.
+static inline bool dog_c_is_tight(const DogCFlow *flow, uint32_t from, uint32_t to) {
+    return to <= from && flow->calls_before[to] == flow->calls_before[from];
+}
+
 // When a function takes its frame.
 typedef enum DogFraming {
     DOG_FRAMING_AT_ENTRY,  // and it stores each reference there as it is assigned
@@ -27,18 +52,22 @@ typedef struct DogCPlan {
     bool has_entry; // the runtime may call it
     bool collects;  // it or a callee takes a frame, so it is given its caller's
     bool changes_context;
-    bool has_loop;
+    DogCFlow flow;
     DogFraming framing;
-    uint32_t work;   // about the instructions that a call runs, loops aside; DOG_NONE if unbounded
-    size_t weight;   // what it costs the C compiler
-    char *stored;    // '1' for each variable that it keeps in its frame, else '0'
-    bool *is_target; // for each instruction: a jump may lead there
-    bool *is_looped; // for each instruction: it lies under a backward jump
+    uint32_t work; // about the instructions that a call runs, loops aside; DOG_NONE if unbounded
+    size_t weight; // what it costs the C compiler
+    char *stored;  // '1' for each variable that it keeps in its frame, else '0'
     DogIndexes callees, callers; // once for each direct call
 
     // What the last pass met.
     uint32_t saves, usual_saves; // places that need the frame, and how often a call reaches one
 } DogCPlan;
+
+// A property whose events have a function of their own.
+typedef struct DogCEvent {
+    const DogType *set;
+    uint32_t field;
+} DogCEvent;
 
 typedef struct DogCModule {
     const DogModule *module;
@@ -49,6 +78,8 @@ typedef struct DogCModule {
     const DogType **types;         // by id
     const DogType **shapes;        // by id: the records and arrays whose C structs are needed
     DOG_LIST(uint64_t) operations; // a function and an instruction for each operation's link
+    DogMap watchers;               // from a set's type and a field to the type of its watchers
+    DOG_LIST(DogCEvent) events;
 } DogCModule;
 
 typedef enum DogCPass { DOG_C_SURVEY, DOG_C_REHEARSAL, DOG_C_FINAL } DogCPass;
@@ -103,6 +134,11 @@ void dog_c_require(DogCWriter *w, const char *condition);
 void dog_c_check(DogCWriter *w, const char *condition, const char *report, const char *details);
 void dog_c_check_that(DogCWriter *w, const char *condition, const char *check, const char *value);
 
+// Whether the function has a `tank` of fuel for its tight loops.
+static inline bool dog_c_has_tank(const DogCWriter *w) {
+    return w->plan->flow.has_tight_loop && w->plan->framing != DOG_FRAMING_RESUMABLE;
+}
+
 void dog_c_count_step(DogCWriter *w);
 void dog_c_jump(DogCWriter *w, uint32_t target);
 
@@ -154,6 +190,14 @@ void dog_c_load_variable(DogCWriter *w, const DogVariable *variable);
 // Gives the first variable from `*slot` on that is live at this instruction, or NULL.
 const DogVariable *dog_c_next_live(const DogCWriter *w, uint32_t *slot);
 
+// An A or T operand.
+typedef struct DogCMember {
+    const DogType *record;
+    const char *object;
+    uint32_t field, offset; // the number of its field, and its own first slot
+    DogLeaves place;
+} DogCMember;
+
 // The instruction's operands. `dog_c_inputs` joins all from `first` on.
 DogLeaves dog_c_read(DogCWriter *w, uint32_t operand);
 const char *dog_c_read_one(DogCWriter *w, uint32_t operand);
@@ -171,6 +215,23 @@ bool dog_c_write_call(DogCWriter *w);
 
 // Does the instruction through vm/operation_calls.h.
 void dog_c_write_by_call(DogCWriter *w, DogOften often);
+
+// What `closure`, which has this type, has bound if it is one of this function.
+DogLeaves dog_c_bound_values(DogCWriter *w, uint32_t function, const DogType *type);
+
+// ---- c_events.c
+
+void dog_c_note_watch(DogCModule *whole, const DogInstruction *watch);
+void dog_c_choose_events(DogCModule *whole);
+void dog_c_write_events(DogCModule *whole, DogArena *scratch, DogBuffer *out);
+
+// Stores to a property that may have a handler or a watcher.
+void dog_c_store_watched(DogCWriter *w, const DogCMember *member, const DogType *type,
+                         DogLeaves value);
+
+// For a `table` that has an owner, after its look-up: writes an `if ... else` for each property
+// with a function that it may be. A NULL value removes the key.
+void dog_c_fire_for_key(DogCWriter *w, const char *key, const DogLeaf *value);
 
 // ---- c_function.c
 

@@ -32,11 +32,8 @@ DOG_DEFINE_BUILTIN(builder_add) {
 }
 
 static bool add_byte(DogVm *vm, DogBuilder *builder, char byte) {
-    if (DOG_UNLIKELY(builder->length == builder->capacity)) {
-        return dog_builder_add(vm, builder, (DogText){(char[]){byte}, 1});
-    }
-    builder->bytes[builder->length++] = byte;
-    return true;
+    return dog_builder_try_add_byte(builder, byte) ||
+           dog_builder_add(vm, builder, (DogText){(char[]){byte}, 1});
 }
 
 DOG_DEFINE_BUILTIN(builder_add_char) {

@@ -34,6 +34,12 @@ DOG_INLINE bool dog_builder_try_add(DogBuilder *builder, const DogString *string
     return true;
 }
 
+DOG_INLINE bool dog_builder_try_add_byte(DogBuilder *builder, char byte) {
+    if (DOG_UNLIKELY(builder->length == builder->capacity)) return false;
+    builder->bytes[builder->length++] = byte;
+    return true;
+}
+
 DOG_INLINE bool dog_builder_add_string(DogVm *vm, DogBuilder *builder, const DogString *string) {
     return dog_builder_try_add(builder, string) ||
            dog_builder_add(vm, builder, dog_string_text(string));

@@ -47,49 +47,53 @@ void (*dog_native_handler(void))(void);
 
 // ---- Failures: see DogPending
 
-#define DOG_COLD DOG_API __attribute__((cold))
+// None is marked cold: that leads GCC 12 to take the loops around such calls for cold as well.
 
-DOG_COLD void dog_native_fail_fault(DogVm *vm, DogNativeSite site, DogFault fault);
-DOG_COLD void dog_native_fail_check(DogVm *vm, DogNativeSite site, DogCheck check, int64_t value);
-DOG_COLD void dog_native_fail_index(DogVm *vm, DogNativeSite site, int64_t index, size_t length);
-DOG_COLD void dog_native_fail_key(DogVm *vm, DogNativeSite site, DogTable *table, DogSlot key);
-DOG_COLD void dog_native_fail_variable(DogVm *vm, DogNativeSite site, DogSet *variables,
-                                       uint32_t property);
+DOG_API void dog_native_fail_fault(DogVm *vm, DogNativeSite site, DogFault fault);
+DOG_API void dog_native_fail_check(DogVm *vm, DogNativeSite site, DogCheck check, int64_t value);
+DOG_API void dog_native_fail_index(DogVm *vm, DogNativeSite site, int64_t index, size_t length);
+DOG_API void dog_native_fail_key(DogVm *vm, DogNativeSite site, DogTable *table, DogSlot key);
+DOG_API void dog_native_fail_variable(DogVm *vm, DogNativeSite site, DogSet *variables,
+                                      uint32_t property);
 
 // Comes after a call that has failed.
-DOG_COLD void dog_native_pass(DogVm *vm, DogNativeSite site);
+DOG_API void dog_native_pass(DogVm *vm, DogNativeSite site);
 
 // For when the fuel has run out, or before a call the stack. Neither collects.
-DOG_COLD bool dog_native_refuel(DogVm *vm, DogNativeSite site);
-DOG_COLD bool dog_native_admit(DogVm *vm, DogNativeSite site);
+DOG_API bool dog_native_refuel(DogVm *vm, DogNativeSite site);
+DOG_API bool dog_native_admit(DogVm *vm, DogNativeSite site);
 
 // Makes `frame` the top one, and throws what is pending, if anything is.
-DOG_COLD void dog_native_raise(DogVm *vm, DogFrame *frame);
+DOG_API void dog_native_raise(DogVm *vm, DogFrame *frame);
 
 // These raise, and then take the error or give NULL. A catch with no kind takes all.
-DOG_COLD DogError *dog_native_catch(DogVm *vm, DogFrame *frame, const DogType *kind);
-DOG_COLD DogError *dog_native_finally(DogVm *vm, DogFrame *frame);
+DOG_API DogError *dog_native_catch(DogVm *vm, DogFrame *frame, const DogType *kind);
+DOG_API DogError *dog_native_finally(DogVm *vm, DogFrame *frame);
 
 // Throws StackOverflow unless there is room for a call.
 bool dog_native_check_stack(DogVm *vm);
 
 // ---- The heap
 
-DOG_COLD void *dog_native_new(DogVm *vm, DogFrame *frame, const DogType *type, size_t size);
-DOG_COLD bool dog_native_grow(DogVm *vm, DogFrame *frame, DogArray *array);
+DOG_API void *dog_native_new(DogVm *vm, DogFrame *frame, const DogType *type, size_t size);
+DOG_API bool dog_native_grow(DogVm *vm, DogFrame *frame, DogArray *array);
 
 // Stores a `part` at slot `offset` of the set, inside its property number `property`.
 DOG_API bool dog_native_store(DogVm *vm, DogFrame *top, DogSet *set, uint32_t property,
                               uint32_t offset, const DogType *part, const DogSlot *value);
 
-// The same, for the whole of a property that `is_scalar`, and a value whose bits differ.
-DOG_API bool dog_native_store_scalar(DogVm *vm, DogFrame *top, DogSet *set, uint32_t property,
-                                     DogSlot value);
+// For a `table` property whose keys have one slot. A NULL value removes the key.
+DOG_API bool dog_native_store_key(DogVm *vm, DogFrame *top, DogTable *table, DogSlot key,
+                                  const DogSlot *value);
+
+// As dog_table_insert.
+DOG_API bool dog_native_insert(DogVm *vm, DogFrame *frame, DogTable *table, const DogSlot *key,
+                               const DogSlot *value);
 
 // ---- Calls
 
 // Takes a frame in a later chunk. It does not collect, as the callee's inputs have no root yet.
-DOG_COLD DogFrame *dog_native_push_far(DogVm *vm, DogFrame *top, const DogCode *code);
+DOG_API DogFrame *dog_native_push_far(DogVm *vm, DogFrame *top, const DogCode *code);
 
 // Takes a frame for a routine of either engine. The caller then writes the inputs.
 DOG_API DogFrame *dog_native_open_slowly(DogVm *vm, DogFrame *top, DogRoutine *routine,
@@ -104,6 +108,6 @@ DOG_API int dog_native_resume_slowly(DogVm *vm, DogFrame *top, DogCoroutine *cor
 DOG_API int dog_native_take_over(DogVm *vm, DogFrame *frame);
 
 // Closes a coroutine that was closed while it ran, and has just yielded. Gives 0 or -1.
-DOG_COLD int dog_native_close(DogVm *vm, DogCoroutine *coroutine);
+DOG_API int dog_native_close(DogVm *vm, DogCoroutine *coroutine);
 
 #endif

@@ -7,9 +7,19 @@
 #ifndef DOG_VM_NATIVE_CODE_H
 #define DOG_VM_NATIVE_CODE_H
 
+#include "support/base.h"
+
+// A compiler takes an unlikely branch to be taken one time in ten. After some dozens of checks, it
+// would think that the rest of a function never runs.
+#undef DOG_LIKELY
+#undef DOG_UNLIKELY
+#define DOG_LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.998)
+#define DOG_UNLIKELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.998)
+
 #include "vm/array.h"
 #include "vm/code_map.h"
-#include "vm/native.h"
+#include "vm/native_builtins.h"
+#include "vm/native_event.h"
 #include "vm/set.h"
 #include "vm/switch.h"
 #include "vm/table.h"
@@ -61,9 +71,26 @@ DOG_INLINE int64_t dog_native_length(size_t length) {
     return (int64_t)length;
 }
 
+// Takes the steps for reading a long string. The next step to be counted finds out if they ran out.
+DOG_INLINE void dog_native_pay_for(DogVm *vm, const DogString *string) {
+    if (DOG_UNLIKELY(string->length > DOG_SHORT_STRING)) {
+        vm->fuel -= (int64_t)(string->length / DOG_BYTES_A_STEP);
+    }
+}
+
+DOG_INLINE bool dog_native_same_text(DogVm *vm, const DogString *a, const DogString *b) {
+    if (a != b && a->length == b->length) dog_native_pay_for(vm, a);
+    return dog_string_equal(a, b);
+}
+
 // Either may be NULL, inside a nil.
-DOG_INLINE bool dog_native_same_text(const DogString *a, const DogString *b) {
-    return a == NULL || b == NULL ? a == b : dog_string_equal(a, b);
+DOG_INLINE bool dog_native_same_text_or_nil(DogVm *vm, const DogString *a, const DogString *b) {
+    return a == NULL || b == NULL ? a == b : dog_native_same_text(vm, a, b);
+}
+
+DOG_INLINE int dog_native_order(DogVm *vm, const DogString *a, const DogString *b) {
+    dog_native_pay_for(vm, a->length < b->length ? a : b);
+    return dog_string_compare(a, b);
 }
 
 // ---- Objects
@@ -86,12 +113,31 @@ DOG_INLINE bool dog_native_is_watched(const DogSet *set, uint32_t property) {
 // ---- Steps and frames
 
 DOG_INLINE bool dog_native_count(DogVm *vm, DogNativeSite site) {
-    return DOG_LIKELY(--vm->fuel >= 0) || dog_native_refuel(vm, site);
+    return DOG_LIKELY(--vm->fuel >= 0) || DOG_LIKELY(dog_native_refuel(vm, site));
 }
 
 DOG_INLINE bool dog_native_count_call(DogVm *vm, DogNativeSite site) {
     return DOG_LIKELY(--vm->fuel >= 0 && dog_stack_pointer() >= vm->native.stack_limit) ||
            dog_native_admit(vm, site);
+}
+
+// A function's own count of the steps of its tight loops, which can stay in a register. It allows
+// as many as the VM's fuel did when it was filled, and the VM is charged afterwards.
+typedef struct DogTank {
+    int64_t left, filled;
+} DogTank;
+
+DOG_INLINE DogTank dog_tank_new(const DogVm *vm) { return (DogTank){vm->fuel, vm->fuel}; }
+
+DOG_INLINE void dog_tank_settle(DogVm *vm, const DogTank *tank) {
+    vm->fuel -= tank->filled - tank->left;
+}
+
+DOG_INLINE bool dog_tank_refill(DogVm *vm, DogTank *tank, DogNativeSite site) {
+    dog_tank_settle(vm, tank);
+    bool has_fuel = dog_native_refuel(vm, site);
+    *tank = dog_tank_new(vm);
+    return DOG_LIKELY(has_fuel);
 }
 
 // `size` is the code's `need`. The frame has no step yet.

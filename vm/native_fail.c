@@ -122,7 +122,7 @@ void dog_native_raise(DogVm *vm, DogFrame *frame) {
 
 // A handler may lie before what throws to it, so landing counts as a step.
 static DogError *take_error(DogVm *vm, bool is_passing) {
-    if (!dog_vm_charge(vm, 1)) return NULL;
+    if (vm->halt != DOG_OK || !dog_vm_charge(vm, 1)) return NULL;
     DogError *error = vm->error;
     error->is_passing = is_passing;
     vm->error = NULL;
@@ -138,5 +138,5 @@ DogError *dog_native_catch(DogVm *vm, DogFrame *frame, const DogType *kind) {
 
 DogError *dog_native_finally(DogVm *vm, DogFrame *frame) {
     dog_native_raise(vm, frame);
-    return vm->halt == DOG_OK ? take_error(vm, true) : NULL;
+    return take_error(vm, true);
 }

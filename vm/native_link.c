@@ -78,8 +78,8 @@ static void link_function(const Linker *linker, uint32_t index, const DogNativeF
         code->map = new_map(linker, function, native);
         linker->links[linker->sections.frames + index].to = code;
     }
+    routine->other_code = code; // where the recorder looks for a step
     if (native->entry == NULL) return;
-    routine->other_code = code;
     if (code == NULL || !function->type->signature.yields) {
         code = new_code(linker, DOG_CODE_GATE, routine, routine->input_slots, 1);
     }

@@ -4,9 +4,8 @@
 // Frames of native code and of events are driven from here. The runner's loop is entered only for a
 // frame of expanded code.
 #include "vm/array.h"
-#include "vm/event_state.h"
 #include "vm/handlers.h"
-#include "vm/native.h"
+#include "vm/native_event.h"
 #include "vm/runner.h"
 #include "vm/stack.h"
 #include "vm/unwind.h"
@@ -19,6 +18,12 @@ void *dog_native_new(DogVm *vm, DogFrame *frame, const DogType *type, size_t siz
 bool dog_native_grow(DogVm *vm, DogFrame *frame, DogArray *array) {
     vm->run->frame = frame;
     return dog_array_grow(vm, array, 1);
+}
+
+bool dog_native_insert(DogVm *vm, DogFrame *frame, DogTable *table, const DogSlot *key,
+                       const DogSlot *value) {
+    vm->run->frame = frame;
+    return dog_table_insert(vm, table, key, value);
 }
 
 DogFrame *dog_native_push_far(DogVm *vm, DogFrame *top, const DogCode *code) {
@@ -76,48 +81,50 @@ bool dog_native_finish(DogVm *vm, DogFrame *top, DogFrame *frame) {
     return true;
 }
 
+// Runs what a store gave to its end. A store that found no fuel in generated code comes here too.
+static bool finish_store(DogVm *vm, DogFrame *top, DogFrame *frame) {
+    return frame != NULL && dog_native_finish(vm, top, frame);
+}
+
 bool dog_native_store(DogVm *vm, DogFrame *top, DogSet *set, uint32_t property, uint32_t offset,
                       const DogType *part, const DogSlot *value) {
     vm->run->frame = top;
-    DogFrame *frame =
-        dog_event_store(vm, top, set, dog_set_property(set, property), offset, part, value);
-    return frame == top || (frame != NULL && dog_native_finish(vm, top, frame));
+    return finish_store(
+        vm, top,
+        dog_event_store(vm, top, set, dog_set_property(set, property), offset, part, value));
 }
 
-// Steps an event in its quick form for as long as its hearers are native.
-DOG_INLINE bool settle_scalar(DogVm *vm, DogFrame *top, DogFrame *event) {
-    for (;;) {
-        DogFrame *next = dog_event_step(vm, event, true);
-        if (next == top) return true;
-        if (next == event) continue;
-        if (DOG_UNLIKELY(next == NULL)) return dog_native_finish(vm, top, event);
-        const DogCode *code = next->code;
-        if (DOG_UNLIKELY(code->kind != DOG_CODE_GATE || --vm->fuel < 0)) {
-            return dog_native_finish(vm, top, next);
-        }
-        if (DOG_UNLIKELY(code->native(vm, code->links, next) == NULL)) {
-            return abandon(vm, top, event);
-        }
-    }
+bool dog_native_store_key(DogVm *vm, DogFrame *top, DogTable *table, DogSlot key,
+                          const DogSlot *value) {
+    DogSlot removed;
+    vm->run->frame = top;
+    return finish_store(vm, top,
+                        value != NULL ? dog_event_set_key(vm, top, table, &key, value)
+                                      : dog_event_remove_key(vm, top, table, &key, &removed));
 }
 
-bool dog_native_store_scalar(DogVm *vm, DogFrame *top, DogSet *set, uint32_t index, DogSlot value) {
-    const DogProperty *property = dog_set_property(set, index);
-    DogSlot *place = set->fields + property->offset;
-    if (DOG_UNLIKELY(property->is_double) && !dog_double_changes(*place, value)) {
-        *place = value;
-        return true;
-    }
-    bool has_stack = dog_stack_pointer() >= vm->native.stack_limit;
-    DogFrame *event = has_stack ? dog_event_open(vm, top, set, property, NULL, true) : NULL;
-    if (DOG_UNLIKELY(event == NULL)) {
-        DogSlot copy = value;
-        return dog_native_store(vm, top, set, index, property->offset, property->type, &copy);
-    }
-    dog_event_store_word(vm, top->step, set, property, value);
-    if (event == top) return true;
-    *dog_event_value(dog_event_of(event), DOG_MOMENT_NOW, true) = value;
-    return settle_scalar(vm, top, event);
+bool dog_native_hand_over(DogVm *vm, DogFrame *top, const DogSlot *change) {
+    const DogEvent *begun = vm->event;
+    const DogProperty *property = begun->property;
+    vm->event = begun->outer;
+    vm->run->frame = top;
+    DogFrame *frame = dog_frame_push(vm, top, property->event_code, NULL);
+    if (frame == NULL) return false;
+    DogEvent *event = dog_event_of(frame);
+    *event = (DogEvent){.outer = begun->outer,
+                        .set = begun->set,
+                        .property = property,
+                        .rounds = (uint8_t)((property->handler_count != 0) + begun->is_hearing),
+                        .is_stored = begun->is_stored,
+                        .is_hearing = begun->is_hearing,
+                        .next_watch = begun->next_watch,
+                        .last_watch = begun->is_hearing ? begun->last_watch : NULL};
+    size_t width = dog_event_value_slots(property, false);
+    dog_slots_copy(dog_event_value(event, DOG_MOMENT_KNOWN, false), change, width);
+    dog_slots_copy(dog_event_value(event, DOG_MOMENT_OLD, false), change,
+                   2 * width + property->key_slots);
+    vm->event = event;
+    return dog_native_finish(vm, top, frame);
 }
 
 int dog_native_resume_slowly(DogVm *vm, DogFrame *top, DogCoroutine *coroutine) {

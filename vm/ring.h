@@ -64,7 +64,13 @@ DOG_INLINE void dog_ring_note_call(DogRing *ring, DogRingKind kind, const DogSte
 
 // Notes a value under its concrete type: its slots if they fit and hold no reference, a string's
 // length and then its first bytes, and otherwise the type alone. NULL `slots` are noted as nil.
-void dog_ring_note_value(DogRing *ring, const DogType *type, const DogSlot *slots);
+DOG_API void dog_ring_note_value(DogRing *ring, const DogType *type, const DogSlot *slots);
+
+// The same, for a type of one slot that is no reference.
+DOG_INLINE void dog_ring_note_word(DogRing *ring, const DogType *type, const DogSlot *slot) {
+    size_t index = dog_ring_note(ring, DOG_RING_VALUE, slot == NULL ? NULL : type);
+    if (slot != NULL) ring->words[0][index] = *slot;
+}
 
 // Notes a call's first inputs as values.
 void dog_ring_note_inputs(DogRing *ring, const DogSignature *signature, const DogSlot *inputs);

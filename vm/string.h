@@ -72,7 +72,7 @@ DOG_INLINE bool dog_string_equal(const DogString *a, const DogString *b) {
 }
 
 // Bytewise: negative, zero or positive.
-int dog_string_compare(const DogString *a, const DogString *b);
+DOG_API int dog_string_compare(const DogString *a, const DogString *b);
 
 // Hashes are never 0. This one, for a short string, makes no call.
 DOG_INLINE uint32_t dog_string_hash_short(const DogVm *vm, DogString *string) {

@@ -74,6 +74,21 @@ DOG_INLINE DogSlot *dog_table_find_string(const DogVm *vm, const DogTable *table
     return NULL;
 }
 
+// For a key of `count` slots, more than one, of which none is a string.
+DOG_INLINE DogSlot *dog_table_find_words(const DogVm *vm, const DogTable *table, const DogSlot *key,
+                                         size_t count) {
+    uint64_t hash = vm->heap.seed;
+    for (size_t i = 0; i < count; i++) hash = dog_hash_word(hash, key[i].bits);
+    for (uint32_t at = table->buckets[hash & table->mask]; at != 0;) {
+        DogSlot *found = table->entries + at;
+        uint64_t difference = 0;
+        for (size_t i = 0; i < count; i++) difference |= found[i].bits ^ key[i].bits;
+        if (difference == 0) return found + count;
+        at = dog_link_next(found[-1]);
+    }
+    return NULL;
+}
+
 DOG_API DogSlot *dog_table_find(const DogVm *vm, const DogTable *table, const DogSlot *key);
 
 // What looking for a key may cost, which its caller is to pay first.
@@ -89,7 +104,7 @@ bool dog_table_insert(DogVm *vm, DogTable *table, const DogSlot *key, const DogS
 bool dog_table_set(DogVm *vm, DogTable *table, const DogSlot *key, const DogSlot *value);
 
 // Returns whether the key was there. Neither of these allocates.
-bool dog_table_remove(DogVm *vm, DogTable *table, const DogSlot *key);
+DOG_API bool dog_table_remove(DogVm *vm, DogTable *table, const DogSlot *key);
 void dog_table_clear(DogVm *vm, DogTable *table);
 
 // The key at any position, or NULL if there is none. Its value follows it.
