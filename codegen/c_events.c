@@ -136,13 +136,16 @@ static const char *is_unclear(const DogType *type) {
 // These two do the store, and give the change as hearers take it.
 static DogLeaves begin_scalar(DogCWriter *w, DogCEvent event) {
     const DogField *field = &event.set->fields[event.field];
-    dog_c_line(w, "DogSlot old = set->fields[%u];", field->offset);
-    dog_c_line(w, "if (DOG_UNLIKELY(%s!dog_native_begin_event(vm, &event, set, %u))) {",
+    DogLeaves place = dog_c_members(w, dog_c_text(w, "DOG_PROPERTIES(%u, set)->", event.set->id),
+                                    &event.set->body, field->offset, 1);
+    dog_c_line(w, "DogSlot old = %s;", word(w, place.items[0]));
+    dog_c_line(w, "if (DOG_UNLIKELY(%s!dog_native_begin_event(vm, event, set, %u))) {",
                is_unclear(field->type), event.field);
     dog_c_line(w, "return dog_native_store(vm, top, set, %u, %u, %s, (DogSlot[]){now});",
                event.field, field->offset, dog_c_type(w, field->type));
     dog_c_line(w, "}");
-    dog_c_line(w, "dog_event_store_word(vm, top->step, set, event.property, now);");
+    dog_c_line(w, "dog_event_note_word(vm, top->step, set, event->property, old, now);");
+    dog_c_assign(w, place, dog_c_single(w, DOG_LEAF_INTEGER, "now.integer"));
     return slots_named(w, (const char *[]){"old", "now"}, 2);
 }
 
@@ -151,7 +154,7 @@ static DogLeaves begin_key(DogCWriter *w, DogCEvent event) {
     dog_c_line(w, "DogSlot had = {found != NULL}, old = {found == NULL ? 0 : found->integer};");
     dog_c_line(w, "DogSlot has = {value != NULL}, now = {value == NULL ? 0 : value->integer};");
     dog_c_line(w, "if (had.bits == has.bits && old.bits == now.bits) return true;");
-    dog_c_line(w, "if (DOG_UNLIKELY(%s!dog_native_begin_event(vm, &event, set, %u))) {",
+    dog_c_line(w, "if (DOG_UNLIKELY(%s!dog_native_begin_event(vm, event, set, %u))) {",
                is_unclear(event.set->fields[event.field].type->element), event.field);
     dog_c_line(w, "return dog_native_store_key(vm, top, table, key, value);");
     dog_c_line(w, "}");
@@ -166,13 +169,13 @@ static void call_hearer(DogCWriter *w, uint32_t function, DogLeaves first, DogLe
 
 static void call_watchers(DogCWriter *w, const DogType *type, DogLeaves change) {
     const DogIndexes *targets = &w->whole->targets[type->id];
-    dog_c_line(w, "for (DogClosure *closure; (closure = dog_native_next_watcher(&event));) {");
+    dog_c_line(w, "for (DogClosure *closure; (closure = dog_native_next_watcher(event));) {");
     for (uint32_t i = 0; i < targets->count; i++) {
         uint32_t function = targets->items[i];
         if (!w->whole->plans[function].is_native) continue;
         dog_c_line(w, "if (DOG_LIKELY(closure->routine == %s && --vm->fuel >= 0)) {",
                    dog_c_link(w, w->whole->sections.routines, function));
-        dog_c_line(w, "dog_event_pass_watcher(&event);");
+        dog_c_line(w, "dog_event_pass_watcher(event);");
         call_hearer(w, function, dog_c_bound_values(w, function, type), change);
         dog_c_line(w, "continue;");
         dog_c_line(w, "}");
@@ -184,20 +187,21 @@ static void call_watchers(DogCWriter *w, const DogType *type, DogLeaves change) 
 static void write_event(DogCWriter *w, DogCEvent event) {
     const DogField *field = &event.set->fields[event.field];
     dog_c_line(w, "%s {", prototype(w, event));
-    dog_c_line(w, "DogEvent event;");
+    dog_c_line(w, "DogEventRoom room;");
+    dog_c_line(w, "DogEvent *event = &room.event;");
     DogLeaves change = field->is_table ? begin_key(w, event) : begin_scalar(w, event);
     for (uint32_t i = 0; i < field->handler_count; i++) {
         call_hearer(w, field->handlers[i], dog_c_single(w, DOG_LEAF_POINTER, "set"), change);
     }
-    dog_c_line(w, "dog_native_begin_hearing(&event, set, %u);", event.field);
+    dog_c_line(w, "dog_native_begin_hearing(event, set, %u);", event.field);
     const DogType *watcher = watcher_type(w->whole, event.set, event.field);
     if (watcher != NULL) call_watchers(w, watcher, change);
     dog_c_line(w,
-               "if (dog_native_event_is_over(&event)) return dog_native_end_event(vm, &event, 1);");
+               "if (dog_native_event_is_over(event)) return dog_native_end_event(vm, event, 1);");
     dog_c_line(w, "return dog_native_hand_over(vm, top, (DogSlot[]){%s});",
                field->is_table ? "had, old, has, now, key" : "old, now");
     dog_c_line(w, "failed:");
-    dog_c_line(w, "return dog_native_end_event(vm, &event, 0);");
+    dog_c_line(w, "return dog_native_end_event(vm, event, 0);");
     dog_c_line(w, "}\n");
 }
 

@@ -7,6 +7,7 @@ endif()
 
 set(test_environment
     DOG=$<TARGET_FILE:dog> DOG_BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER}
+    XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
     DOG_SANITIZE=${DOG_SANITIZE} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
 
 # Runs a Python script of this folder, with the remaining arguments.
@@ -29,12 +30,18 @@ dog_add_conformance(recorded "--flags=--record --dump /dev/null --gc-stress=full
 dog_add_conformance(full_stress --flags=--gc-stress=full)
 dog_add_conformance(incremental_stress --flags=--gc-stress=incremental)
 
+# Some of the matrix: `tests/native_test.py --all` runs the whole of it.
+dog_add_script_test(native_gcc native native_test.py gcc)
+dog_add_script_test(native_clang native native_test.py clang)
+set_tests_properties(native_gcc native_clang PROPERTIES SKIP_RETURN_CODE 77 COST 90)
+
 dog_add_script_test(benchmarks examples benchmarks_test.py)
 dog_add_script_test(builtin_benchmarks examples
     ../scripts/bench-builtins --check --dog $<TARGET_FILE:dog>)
 dog_add_script_test(docs docs docs_test.py)
 
 dog_add_script_test(random_programs fuzz fuzz/compare --count 200)
+dog_add_script_test(random_native_programs native fuzz/compare --native --count 12)
 if(DOG_FUZZ)
     dog_add_script_test(fuzzers fuzz fuzz/run --quick --seconds 5)
 endif()

@@ -17,9 +17,9 @@ class Benchmarks(Case):
         for row in ROWS:
             stem = BENCH / row["name"]
             expected = self.succeeds(run("lua5.4", f"{stem}.lua", row["small"]))
-            for level in "-O0", "-O1":
-                with self.subTest(row["name"], level=level):
-                    self.assertEqual(self.succeeds(self.dog(level, f"{stem}.dog", row["small"])), expected)
+            for way in "-O0", "-O1", "--native":
+                with self.subTest(row["name"], way=way):
+                    self.assertEqual(self.succeeds(self.dog(way, f"{stem}.dog", row["small"])), expected)
 
     @unittest.skipIf(SANITISERS, "too slow under a sanitiser")
     def test_full_sizes_give_the_recorded_output(self) -> None:

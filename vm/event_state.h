@@ -279,13 +279,18 @@ DOG_INLINE DogFrame *dog_event_open(DogVm *vm, DogFrame *top, DogSet *set,
     return frame;
 }
 
+DOG_INLINE void dog_event_note_word(DogVm *vm, const DogStep *site, const DogSet *set,
+                                    const DogProperty *property, DogSlot old, DogSlot now) {
+    size_t index = dog_ring_note_pair(&vm->ring, DOG_RING_SCALAR, site, set, property);
+    vm->ring.words[2][index].integer = old.integer;
+    vm->ring.words[3][index].integer = now.integer;
+}
+
 // Does the store that dog_event_open allowed, for a property that `is_scalar`.
 DOG_INLINE void dog_event_store_word(DogVm *vm, const DogStep *site, DogSet *set,
                                      const DogProperty *property, DogSlot value) {
     DogSlot *place = set->fields + property->offset;
-    size_t index = dog_ring_note_pair(&vm->ring, DOG_RING_SCALAR, site, set, property);
-    vm->ring.words[2][index].integer = place->integer;
-    vm->ring.words[3][index].integer = value.integer;
+    dog_event_note_word(vm, site, set, property, *place, value);
     place->integer = value.integer;
 }
 

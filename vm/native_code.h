@@ -1,9 +1,9 @@
 // vm/native_code.h: all that generated C sees. The build gathers it, with the headers that it
 // includes, into dog_native.h.
 //
-// Generated code reaches fields and elements through a struct for each type, not through DogSlot,
-// which may alias anything. The C compiler can then keep an array's length, or an object's field,
-// in a register across stores to other things.
+// Generated code reaches fields and elements through a struct for each type, not through DogSlot.
+// The C compiler can then keep an array's length, or an object's field, in a register across stores
+// to other things. So no inline function that it calls may touch a field or an element.
 #ifndef DOG_VM_NATIVE_CODE_H
 #define DOG_VM_NATIVE_CODE_H
 
@@ -140,18 +140,20 @@ DOG_INLINE bool dog_tank_refill(DogVm *vm, DogTank *tank, DogNativeSite site) {
     return DOG_LIKELY(has_fuel);
 }
 
+// A new frame overlaps those that have returned, which the compiler would take to be impossible.
+DOG_INLINE void dog_native_reuse_stack(void) { __asm__ volatile("" ::: "memory"); }
+
 // `size` is the code's `need`. The frame has no step yet.
 DOG_INLINE DogFrame *dog_native_push(DogVm *vm, DogFrame *top, const DogCode *code, size_t size) {
     size_t used = top->code->need;
     uint64_t budget = top->budget - used - DOG_BUDGET_CALL;
     if (DOG_UNLIKELY((budget - size) & DOG_BUDGET_SIGNS)) return dog_native_push_far(vm, top, code);
     DogFrame *frame = (DogFrame *)((char *)top + used);
+    dog_native_reuse_stack();
     frame->caller = top;
     frame->code = code;
     frame->budget = budget;
     if (frame == NULL) __builtin_unreachable();
-    // Frames overlap those that have returned, which the compiler takes to be impossible.
-    __asm__ volatile("" ::: "memory");
     return frame;
 }
 
@@ -191,6 +193,7 @@ DOG_INLINE bool dog_native_call_store(DogVm *vm, DogFrame *top, const DogHostRou
 // As dog_native_open_slowly. `size` is that of `top`.
 DOG_INLINE DogFrame *dog_native_open(DogVm *vm, DogFrame *top, size_t size, DogRoutine *routine,
                                      DogSlot *outputs) {
+    dog_native_reuse_stack();
     DogFrame *frame = dog_frame_try_push(top, size, routine->code);
     if (DOG_UNLIKELY(frame == NULL)) return dog_native_open_slowly(vm, top, routine, outputs);
     frame->outputs = outputs;

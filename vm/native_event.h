@@ -11,6 +11,14 @@
 #include "vm/native.h"
 #include "vm/table.h"
 
+// Of an event's values, only the key is ever set here: other stores to the table look at it.
+enum { DOG_NATIVE_KEY_SLOT = DOG_MOMENT_COUNT * 2 };
+
+typedef union DogEventRoom {
+    DogEvent event;
+    DogSlot slots[sizeof(DogEvent) / sizeof(DogSlot) + DOG_NATIVE_KEY_SLOT + 1];
+} DogEventRoom;
+
 // Returns false, having done nothing, if the store must go the general way.
 DOG_INLINE bool dog_native_begin_event(DogVm *vm, DogEvent *event, DogSet *set, uint32_t index) {
     const DogProperty *property = dog_set_property(set, index);
@@ -32,6 +40,7 @@ DOG_INLINE bool dog_native_begin_event(DogVm *vm, DogEvent *event, DogSet *set, 
 // be NULL. Returns false after a halt.
 DOG_INLINE bool dog_native_change_key(DogVm *vm, DogFrame *top, DogTable *table, DogSlot key,
                                       DogSlot *found, const DogSlot *now) {
+    vm->event->values[DOG_NATIVE_KEY_SLOT] = key;
     if (found == NULL && !dog_native_insert(vm, top, table, &key, now)) return false;
     const DogProperty *property = vm->event->property;
     dog_ring_note_value(&vm->ring, property->type->key, &key);

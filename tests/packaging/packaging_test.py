@@ -62,6 +62,35 @@ class Packaging(Case):
         self.check_command(prefix)
         self.check_hosts(self.build_with_cmake(self.embed, f"-DCMAKE_PREFIX_PATH={prefix}"))
 
+    def test_the_installed_command_compiles_native_code(self) -> None:
+        dog = self.install() / "bin/dog"
+        script = self.write("hello.dog", 'fn main() { print("woof"); }')
+        self.assertEqual(self.succeeds(run(dog, "run", "--native", script, env={"XDG_CACHE_HOME": str(self.folder)})),
+                         "woof\n")
+        self.succeeds(run(dog, "build", "--native", script))
+        self.assertEqual(self.succeeds(run(self.folder / "hello")), "woof\n")
+
+    def test_dog_add_module(self) -> None:
+        shutil.copy(ROOT / "tests/packaging/native_host.c", self.folder)
+        self.write("rules.dog", "import bonus; pub fn score(hits: int) -> int { return hits * bonus.each(); }")
+        self.write("lib/bonus.dog", "pub fn each() -> int { return 10; }")
+        self.write("CMakeLists.txt", """
+            cmake_minimum_required(VERSION 3.21)
+            project(host LANGUAGES C)
+            find_package(dog REQUIRED)
+            foreach(library runtime shared)
+                add_executable(${library} native_host.c)
+                target_compile_options(${library} PRIVATE -Wall -Wextra -Werror -ffast-math)
+                target_link_libraries(${library} PRIVATE dog::${library})
+                dog_add_module(${library} rules.dog IMPORT_PATHS lib STRIP)
+            endforeach()
+        """)
+        build = self.build_with_cmake(self.folder, f"-DCMAKE_PREFIX_PATH={self.install()}")
+        self.assertEqual([self.succeeds(run(build / host)) for host in ("runtime", "shared")], ["70\n", "70\n"])
+        self.write("lib/bonus.dog", "pub fn each() -> int { return 11; }")
+        self.succeeds(run("cmake", "--build", build))
+        self.assertEqual(self.succeeds(run(build / "runtime")), "77\n")
+
     def test_pkg_config_links_the_shared_library(self) -> None:
         folder = next(self.install().rglob("dog.pc")).parent
         flags = self.succeeds(run("pkg-config", "--cflags", "--libs", "dog", env={"PKG_CONFIG_PATH": str(folder)}))
