@@ -445,7 +445,7 @@ DOG_API DogStatus dog_record(DogVm *vm, size_t instructions);
 
 // While this is on, each uncaught error, limit or stop takes a dump before the stack unwinds. The
 // VM holds the last one in memory, for dog_write_failure_dump, which gives DOG_NOT_FOUND if there
-// is none.
+// is none. A dump has more variables of the functions that first run after this is turned on.
 DOG_API void dog_keep_dumps(DogVm *vm, bool keeps);
 DOG_API DogStatus dog_write_failure_dump(DogVm *vm, DogOutput output);
 

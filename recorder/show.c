@@ -63,6 +63,7 @@ bool dog_member_next(DogMember *member, DogDatum container) {
 typedef struct Showing {
     DogBuffer *out;
     size_t end; // once the text is longer than this, nothing more matters
+    const DogObject *open[DEEPEST_LEVEL + 1]; // the container at each depth; NULL for a struct
 } Showing;
 
 static bool is_full(const Showing *showing) {
@@ -94,9 +95,14 @@ static void show_leaf(const Showing *showing, DogDatum leaf) {
     }
 }
 
-static void show(const Showing *showing, DogDatum datum, uint32_t depth);
+static bool is_open(const Showing *showing, const DogObject *object, uint32_t depth) {
+    while (depth > 0 && showing->open[depth - 1] != object) depth--;
+    return depth > 0;
+}
 
-static void show_members(const Showing *showing, DogDatum container, uint32_t depth) {
+static void show(Showing *showing, DogDatum datum, uint32_t depth);
+
+static void show_members(Showing *showing, DogDatum container, uint32_t depth) {
     bool is_first = true;
     for (DogMember member = {0}; !is_full(showing) && dog_member_next(&member, container);) {
         if (depth == DEEPEST_LEVEL) {
@@ -113,12 +119,18 @@ static void show_members(const Showing *showing, DogDatum container, uint32_t de
     if (is_first && container.type->kind == DOG_TYPE_TABLE) add(showing, dog_text_of(":"));
 }
 
-static void show(const Showing *showing, DogDatum datum, uint32_t depth) {
+static void show(Showing *showing, DogDatum datum, uint32_t depth) {
     if (is_full(showing)) return;
     if (!dog_datum_has_members(datum)) {
         show_leaf(showing, datum);
         return;
     }
+    const DogObject *object = datum.type->kind == DOG_TYPE_STRUCT ? NULL : datum.slots->object;
+    if (object != NULL && is_open(showing, object, depth)) {
+        add(showing, dog_text_of("..."));
+        return;
+    }
+    showing->open[depth] = object;
     bool is_collection = datum.type->kind == DOG_TYPE_ARRAY || datum.type->kind == DOG_TYPE_TABLE;
     if (!is_collection) add(showing, dog_text_of(datum.type->name));
     add(showing, dog_text_of(is_collection ? "[" : "("));
@@ -128,7 +140,7 @@ static void show(const Showing *showing, DogDatum datum, uint32_t depth) {
 
 void dog_show_value(DogBuffer *out, const DogType *type, const DogSlot *slots, size_t limit) {
     size_t start = out->length;
-    show(&(Showing){out, start + limit}, dog_datum_of(type, slots), 0);
+    show(&(Showing){.out = out, .end = start + limit}, dog_datum_of(type, slots), 0);
     if (out->length <= start + limit) return;
     DogText text = {out->bytes + start, out->length - start};
     out->length = start + dog_utf8_cut(text, limit < ELLIPSIS_BYTES ? 0 : limit - ELLIPSIS_BYTES);

@@ -94,8 +94,9 @@ static void expand(void *context) {
     e->starts = DOG_NEW_ARRAY(e->scratch, uint32_t, (size_t)function->instruction_count + 1);
     for (uint32_t i = 0; i < function->variable_count; i++) {
         const DogVariable *variable = &function->variables[i];
+        bool is_shown = e->vm->instruments.observers != NULL && variable->name[0] != '\0';
         DOG_PUSH(e->scratch, &e->is_stored,
-                 variable->is_shared || variable->place == DOG_PLACE_OUTPUT);
+                 variable->is_shared || variable->place == DOG_PLACE_OUTPUT || is_shown);
     }
     lay_out_frame(e, survey(e));
     dog_occupancy_start(&e->slots, e->scratch, function);

@@ -2,7 +2,8 @@
 //
 // While any observer wants instructions, functions are expanded a second time, with a hook before
 // each instruction and with every variable in its frame. Calls made from then on use that code. A
-// frame that is already running, or suspended, finishes in the code that it began with. Without
+// frame that is already running, or suspended, finishes in the code that it began with. Under
+// any observer, even plain code that is expanded keeps its named variables in the frame. Without
 // observers none of this costs anything.
 #ifndef DOG_VM_INSTRUMENT_H
 #define DOG_VM_INSTRUMENT_H
