@@ -63,8 +63,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         dog_buffer_free(&last_verified);
         last_verified = dog_buffer_new(dog_allocator_default());
         dog_buffer_add(&last_verified, bytes);
-        trial_run(&trial);
-        if (choice % 4 == 0) list(&trial); // it takes longer than all the rest
+        // Recording and listing each take longer than all the rest.
+        (choice % 8 == 0 ? trial_run_recorded : trial_run)(&trial);
+        if (choice % 8 == 1) list(&trial);
     }
     trial_close(&trial);
     return 0;
@@ -82,8 +83,7 @@ static size_t mutate_structure(DogText old, uint8_t *data, size_t room, Dice dic
     Job job;
     open_job(&job, NULL);
     job.dice = dice;
-    bool is_written = dog_module_read(job.out.allocator, old, &job.module,
-                                      &job.out) == DOG_OK &&
+    bool is_written = dog_module_read(job.out.allocator, old, &job.module, &job.out) == DOG_OK &&
                       dog_arena_protect(&job.scratch, rewrite, &job);
     size_t size = is_written && job.out.length <= room ? job.out.length : 0;
     if (size != 0) memcpy(data, job.out.bytes, size);

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         Trial optimised;
         trial_open(&optimised, FUZZER_STEPS, size % 2 ? DOG_STRESS_FULL : DOG_STRESS_INCREMENTAL);
         trial_compile(&optimised, source, true);
-        trial_run(&plain);
+        (size % 5 == 0 ? trial_run_recorded : trial_run)(&plain);
         trial_run(&optimised);
         if (!trials_agree(&plain, &optimised) && !may_differ(source, &plain)) {
             report_finding("the optimised run differs", dog_buffer_string(&optimised.record));

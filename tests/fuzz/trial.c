@@ -1,10 +1,11 @@
 // tests/fuzz/trial.c: the stages of a trial, and the comparison of two.
 #include "tests/fuzz/trial.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MEMORY_CAP = 16 << 20 };
+enum { MEMORY_CAP = 16 << 20, RECORDED_INSTRUCTIONS = 200 };
 
 static bool append(void *buffer, const char *bytes, size_t length) {
     dog_buffer_add(buffer, (DogText){bytes, length});
@@ -57,6 +58,41 @@ void trial_run(Trial *trial) {
         dog_buffer_format(&trial->record, "\n%s: %s\n", failure.kind, failure.message);
     }
     dog_collect(trial->vm); // walks whatever the run left behind, however it ended
+}
+
+void trial_run_recorded(Trial *trial) {
+    dog_record(trial->vm, RECORDED_INSTRUCTIONS);
+    dog_keep_dumps(trial->vm, true);
+    trial_run(trial);
+    DogBuffer dump = dog_buffer_new(dog_allocator_default());
+    if (dog_write_failure_dump(trial->vm, output_to(&dump)) != DOG_OK) {
+        dog_write_dump(trial->vm, output_to(&dump));
+    }
+    if (trial_inspect(trial, dog_buffer_text(&dump)) == DOG_REFUSED) {
+        report_finding("a VM's own dump is refused", dog_message(trial->vm));
+    }
+    dog_buffer_free(&dump);
+}
+
+static bool check_printable(void *context, const char *bytes, size_t length) {
+    (void)context;
+    for (size_t i = 0; i < length; i++) {
+        if (bytes[i] != '\n' && iscntrl((unsigned char)bytes[i])) {
+            report_finding("a dump's story holds a control character", "");
+        }
+    }
+    return true;
+}
+
+DogStatus trial_inspect(const Trial *trial, DogText dump) {
+    static const DogInspectOptions forms[] = {
+        {.history = "n"}, {.history = "Fighter.hp"}, {.shows_all = true}, {.shows_all = false}};
+    DogStatus status = DOG_OK;
+    for (size_t i = 0; i < DOG_COUNT(forms) && status != DOG_REFUSED; i++) {
+        status = dog_inspect_dump(trial->vm, dump.bytes, dump.length, &forms[i],
+                                  (DogOutput){.write = check_printable});
+    }
+    return status;
 }
 
 bool trial_met_limit(const Trial *trial) {

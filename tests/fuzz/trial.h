@@ -23,6 +23,12 @@ void trial_read(Trial *trial, DogText bytes);
 // Loads the module and calls `main`.
 void trial_run(Trial *trial);
 
+// The same, with every instruction recorded. A dump is then taken, and inspected.
+void trial_run_recorded(Trial *trial);
+
+// Tells a dump's story in each form, and checks that it is fit for a terminal.
+DogStatus trial_inspect(const Trial *trial, DogText dump);
+
 // Engines count steps and memory differently, so the record of such a run is only a beginning.
 bool trial_met_limit(const Trial *trial);
 

@@ -76,8 +76,10 @@ class ProgramWriter(Writer):
     def small_body(self, ending: str) -> str:
         """One that the optimiser will want to inline."""
         self.scope = replace(self.scope, exits=(ending,))
-        first = self.chance.choice([lambda: "", lambda: self.fill(f"if <bool> {{ {ending} }}", 1),
-                                    lambda: self.statement(0), lambda: self.statement(1)])()
+        if self.happens(0.5):
+            first = self.statement(self.chance.randint(0, 1))
+        else:
+            first = self.fill(self.chance.choice(["", f"if <bool> {{ {ending} }}"]), 1)
         return f"{first}\n{self.fill(ending)}\n"
 
     def offer(self, call: str, results: list[Local], can_yield: bool) -> None:
@@ -148,4 +150,6 @@ def write(seed: int, function_count: int = 8) -> str:
     records = ["\n".join([f"{record.keyword} {record.name} {{", *record.members, "}"])
                for record in writer.grammar.records]
     text = "\n".join([*records, *writer.grammar.declarations, *writer.functions, writer.main()])
-    return PRELUDE + re.sub(rf"\b({'|'.join(patterns.SPELLINGS)})\b", lambda word: patterns.SPELLINGS[word[0]], text)
+    for name, spelling in patterns.SPELLINGS.items():
+        text = re.sub(rf"\b{name}\b", spelling, text)
+    return PRELUDE + text

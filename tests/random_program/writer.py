@@ -12,6 +12,7 @@ from random_program.grammar import Grammar
 HOLE = re.compile(r"<([!=]?)([A-Za-z\[][^<>]*)>")
 FIXED_ARMS = {"int": ["0, 2", "1", "-1", "3, 4, 5", "1000"], "string": ['"a"', '"", "woof"'], "bool": ["true"],
               "Color": ["Color.Red", "Color.Blue"]}
+CATCHES: list[list[str]] = [[""], [""], [": Overflow, Odd"], [": OutOfRange, MissingKey", ""], []]
 RANGES = ["0..(<int> & 3)", "0..3", "2..=0 by -1", "<index>..=3", "0..5 by <index> + 1", "3..0 by -1 - <index>",
           "math.INT_MAX - 2..=math.INT_MAX", "math.INT_MIN + 3..=math.INT_MIN by -2", "0..<[int]>.len()"]
 
@@ -172,7 +173,7 @@ class Writer:
 
     def attempt(self, depth: int) -> str:
         text = "try " + self.block(depth)
-        kinds = self.chance.choice([[""], [""], [": Overflow, Odd"], [": OutOfRange, MissingKey", ""], []])
+        kinds = self.chance.choice(CATCHES)
         for kind in kinds:
             text += f" catch e{kind} {{ report(e);{self.block(depth, exits=('throw e;',))[1:]}"
         if not kinds or self.happens(0.3):
