@@ -159,7 +159,9 @@ static void print_text(DogDocument *document, const DogItem *item) {
 
 static Shape choose_shape(const DogDocument *document, const DogItem *open) {
     const DogItem *items = document->items.items;
-    if (innermost(document)->shape == SHAPE_FLAT) return SHAPE_FLAT;
+    if (innermost(document)->shape == SHAPE_FLAT || open->group.close < document->flat_until) {
+        return SHAPE_FLAT;
+    }
     if (document->breaks_next_group) return SHAPE_BROKEN;
     uint32_t column = next_column(document);
     uint64_t stop = items[items[open->group.close].next_break].stop;
@@ -176,6 +178,8 @@ static Shape choose_shape(const DogDocument *document, const DogItem *open) {
 
 static void open_group(DogDocument *document, const DogItem *open) {
     Shape shape = choose_shape(document, open);
+    if (shape == SHAPE_HUGGING) document->flat_until = open->group.head_end;
+    if (shape == SHAPE_PACKED) document->flat_until = open->group.packed_end;
     DogItem *items = document->items.items;
     DogItem *edge = &items[open->group.last_edge];
     // The closing bracket will not start a line, so the last item must leave room for it.
@@ -231,5 +235,5 @@ void dog_document_print(DogDocument *document) {
     for (uint32_t i = 0; i < document->items.count; i++) {
         print_item(document, &document->items.items[i]);
     }
-    document->items.count = 0;
+    document->items.count = document->flat_until = 0;
 }

@@ -56,6 +56,7 @@ typedef struct DogDocument {
     const char *line_end;
     uint32_t column;
     uint32_t indentation; // of the current line, or of the one that is owed
+    uint32_t flat_until;  // the groups that close before this item have been promised one line
     bool owes_line, owes_space;
     bool last_group_broke, breaks_next_group;
 } DogDocument;

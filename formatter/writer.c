@@ -42,9 +42,9 @@ static void write_token(DogWriter *writer) {
 
 // The space before it has no width either, so a comment that ends a line never wraps that line.
 static void write_loose_comment(DogWriter *writer) {
-    bool is_enclosed =
-        !writer->unwritten->ends_line &&
-        (writer->last_kind == DOG_TOKEN_LEFT_PAREN || writer->last_kind == DOG_TOKEN_LEFT_BRACKET);
+    bool is_block = writer->source->text.bytes[writer->unwritten->span.start + 1] == '*';
+    bool is_enclosed = is_block && (writer->last_kind == DOG_TOKEN_LEFT_PAREN ||
+                                    writer->last_kind == DOG_TOKEN_LEFT_BRACKET);
     if (!is_enclosed) {
         dog_document_add(&writer->document,
                          (DogItem){.kind = DOG_ITEM_SPACE, .is_weightless = true});
@@ -267,7 +267,9 @@ void dog_writer_end_list(DogWriter *writer, DogWrittenList *list) {
     bool ends_in_comma = writer->last_kind == DOG_TOKEN_COMMA;
     DogItem *open = item_at(writer, list->group);
     if (ends_in_comma || has_comment(writer)) open->group.head_end = 0;
-    if (list->style == DOG_LIST_PACKED && !ends_in_comma) open->group.packed_end = here(writer);
+    if (list->style == DOG_LIST_PACKED && !ends_in_comma && !writer->next->is_held) {
+        open->group.packed_end = here(writer);
+    }
     end_inside(writer);
     item_at(writer, list->group)->group.last_edge = here(writer);
     if (writer->last_kind != DOG_TOKEN_LEFT_PAREN && writer->last_kind != DOG_TOKEN_LEFT_BRACKET) {

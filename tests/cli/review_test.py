@@ -105,7 +105,7 @@ class Html(Case):
         self.write(name, AWKWARD)
         page = Page(self.succeeds(self.dog("list", "--html", name)))
         self.assertEqual(page.tags & {"script", "img", "link"}, set())
-        self.assertLessEqual(set(page.values), {"class", "id", "href", "lang", "charset", "http-equiv", "name", "content"})
+        self.assertEqual(set(page.values), {"class", "id", "href", "lang", "charset", "http-equiv", "name", "content"})
         self.assertIn(name, page.text)
         self.assertIn(f"// {MARKUP} \ufffd \ufffd", page.text)
         self.assertIn(f'print("{MARKUP}"', page.text)
