@@ -218,7 +218,7 @@ static DogStatus compile(DogVm *vm, const char *path, DogText text,
     DogBuffer bytes = dog_host_buffer(vm);
     status = dog_compile_text(path, text, &settings, &diagnostics, module == NULL ? NULL : &bytes);
     if (status != DOG_OUT_OF_MEMORY) report_all(options, &diagnostics);
-    if (status == DOG_OK && diagnostics.warning_count > 0) {
+    if (status == DOG_OK && options->warnings.write != NULL && diagnostics.warning_count > 0) {
         status = write_warnings(vm, options, &diagnostics);
     }
 

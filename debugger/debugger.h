@@ -117,6 +117,9 @@ static inline bool dog_debug_is_object(DogDatum datum) {
            (datum.type->kind == DOG_TYPE_CLASS || datum.type->kind == DOG_TYPE_PROPS);
 }
 
+// Moves from an object to one of its fields. Returns false if it has no such field at hand.
+bool dog_debug_enter_field(const DogDebugger *debugger, DogSeenValue *value, DogText name);
+
 DogValueView dog_debug_view(DogDebugger *debugger, const DogSeenValue *value);
 
 // ---- calls.c ----

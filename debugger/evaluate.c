@@ -89,6 +89,32 @@ static void describe_probe(Evaluation *evaluation) {
                                           is_statement ? "{" : "=>", text, is_statement ? "}" : "");
 }
 
+static DogText first_name(const char *path) { return (DogText){path, strcspn(path, ".")}; }
+
+static bool find_variable(const Evaluation *evaluation, DogText name, DogSeenValue *value) {
+    for (uint32_t i = 0; i < evaluation->variables.count; i++) {
+        *value = evaluation->variables.items[i];
+        if (dog_text_equal(dog_text_of(value->name), name)) return true;
+    }
+    return false;
+}
+
+// A variable, or a path such as `hero.pet.name`, needs no code to run. So it can be shown after a
+// limit, and in the past.
+static void answer_by_path(Evaluation *evaluation) {
+    DogDebugger *debugger = evaluation->debugger;
+    DogText name = first_name(evaluation->text);
+    DogSeenValue value;
+    bool is_found = find_variable(evaluation, name, &value) ||
+                    (find_variable(evaluation, dog_text_of("self"), &value) &&
+                     dog_debug_enter_field(debugger, &value, name));
+    while (is_found && name.bytes[name.length] == '.') {
+        name = first_name(name.bytes + name.length + 1);
+        is_found = dog_debug_enter_field(debugger, &value, name);
+    }
+    if (is_found) DOG_PUSH(&debugger->view_arena, evaluation->results, value);
+}
+
 // In the past, the file's variables are passed too, as they were.
 static void gather(void *context) {
     Evaluation *evaluation = context;
@@ -103,19 +129,9 @@ static void gather(void *context) {
         dog_debug_add_globals(debugger, &call, evaluation->text, variables);
     }
     dog_debug_add_locals(debugger, &call, evaluation->text, variables);
+    answer_by_path(evaluation);
     put_self_first(evaluation);
     describe_probe(evaluation);
-}
-
-// A bare name needs no compiler, and can be shown even if only its text was recorded.
-static bool answer_by_name(const Evaluation *evaluation) {
-    for (uint32_t i = 0; i < evaluation->variables.count; i++) {
-        DogSeenValue *variable = &evaluation->variables.items[i];
-        if (strcmp(variable->name, evaluation->text) != 0) continue;
-        *evaluation->results = (DogSeenValues){variable, 1, 1};
-        return true;
-    }
-    return false;
 }
 
 static DogStatus check_variables(const Evaluation *evaluation) {
@@ -268,9 +284,10 @@ DogStatus dog_debug_compute(DogDebugger *debugger, DogCallPlace place, const cha
     DogStatus status = dog_debug_protect(debugger, gather, &evaluation);
     if (status != DOG_OK) return status;
     if (!evaluation.has_call) return dog_debug_fail_call(debugger, place);
-    if (answer_by_name(&evaluation)) return DOG_OK;
+    if (results->count > 0) return DOG_OK;
     if (vm->halt != DOG_OK) {
-        return dog_host_fail(vm, DOG_NOT_FOUND, "after a limit, only a variable can be shown");
+        return dog_host_fail(vm, DOG_NOT_FOUND,
+                             "after a limit, only a variable or a field can be shown");
     }
     status = compile_and_run(&evaluation);
     // A limit or an os.exit ends the expression alone, but the host's stop is for the script too.

@@ -81,6 +81,19 @@ static DogSeenValue see_field(const DogDebugger *debugger, DogDatum object, uint
     return dog_debug_recall_field(debugger, object.slots->object, field, value);
 }
 
+bool dog_debug_enter_field(const DogDebugger *debugger, DogSeenValue *value, DogText name) {
+    if (value->slots == NULL) return false;
+    DogDatum object = dog_datum_of(value->type, value->slots);
+    if (!dog_debug_is_object(object)) return false;
+    DogMember member = {0};
+    for (uint32_t i = 0; i < object.type->field_count && dog_member_next(&member, object); i++) {
+        if (!dog_text_equal(member.name, name)) continue;
+        *value = see_field(debugger, object, i, &member);
+        return true;
+    }
+    return false;
+}
+
 static bool has_newer_members(const DogSeenValue *value) {
     return value->is_newer && dog_datum_has_members(dog_datum_of(value->type, value->slots));
 }

@@ -62,7 +62,7 @@ void dog_adapter_stack_trace(DogAdapter *adapter, const json_t *arguments) {
     DogCallViews calls;
     if (!dog_adapter_check(adapter, dog_debug_calls(adapter->debugger, place, most + 1, &calls)))
         return;
-    json_int_t total = (json_int_t)(place.depth + calls.count);
+    json_int_t total = (json_int_t)place.depth + (json_int_t)calls.count;
     json_t *frames = json_array();
     for (size_t i = 0; i < calls.count && i < most; i++, place.depth++) {
         json_array_append_new(frames, frame_of(adapter, &calls.items[i], place));

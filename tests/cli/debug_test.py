@@ -87,9 +87,11 @@ class Piped(Case):
         self.assertEqual(replies[10], "3")
 
     def test_an_object_in_the_past_has_its_old_fields_whoever_changed_them(self) -> None:
-        replies = self.replies(FIGHT, "b 30", "c", "b 27 if round == 1", "back continue", "p hero", "x hero")
+        replies = self.replies(FIGHT, "b 30", "c", "b 27 if round == 1", "back continue", "p hero", "x hero",
+                               "p hero.hp")
         self.assertEqual(replies[4], 'Unit(name: "英雄", hp: 7, bag: ...)')
         self.assertIn('hp: int = 7\nbag: [string: int] = ["rope": 1] (as it is now)', replies[5])
+        self.assertEqual(replies[6], "7")
 
     def test_a_past_value_that_may_be_out_of_date_says_so(self) -> None:
         source = """fn main() {
@@ -140,7 +142,7 @@ class Piped(Case):
         replies = self.replies("fn main() { let n = 3; while n > 0 {} }", "c", "p n", "p n + 1", "c",
                                options=("--max-steps=100",), status=5)
         self.assertIn("failure: the step budget is spent", replies[0])
-        self.assertEqual(replies[1:3], ["3", "error: after a limit, only a variable can be shown"])
+        self.assertEqual(replies[1:3], ["3", "error: after a limit, only a variable or a field can be shown"])
 
     def test_mistakes_are_explained(self) -> None:
         mistakes = {"contineu": "did you mean 'continue'", "b nowhere": "no function 'nowhere'",

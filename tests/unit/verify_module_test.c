@@ -167,6 +167,15 @@ static void each_file_has_its_own_variables(void **state) {
     assert_module_refused(m, "the module has no files");
 }
 
+static void the_entry_file_is_neither_linked_nor_inside_itself(void **state) {
+    ModuleFixture *m = *state;
+    m->module.files[0].is_linked = true;
+    assert_module_refused(m, "cannot be run");
+    m->module.files[0].is_linked = false;
+    m->module.files[0].outer = 0;
+    assert_module_refused(m, "is not inside an earlier one");
+}
+
 static void an_initialiser_takes_and_gives_nothing(void **state) {
     ModuleFixture *m = *state;
     m->module.files[0].initialiser = 0;
@@ -247,6 +256,7 @@ int main(void) {
         MODULE_TEST(a_method_is_a_function_of_its_receiver),
         MODULE_TEST(a_class_has_the_methods_of_its_interfaces),
         MODULE_TEST(each_file_has_its_own_variables),
+        MODULE_TEST(the_entry_file_is_neither_linked_nor_inside_itself),
         MODULE_TEST(an_initialiser_takes_and_gives_nothing),
         MODULE_TEST(a_constant_is_a_value_of_its_type),
         MODULE_TEST(an_import_matches_a_built_in_or_suits_a_host),
