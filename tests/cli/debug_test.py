@@ -158,7 +158,8 @@ class Terminal(Case):
         path = self.write("a.dog", source)
         self.child, self.terminal = pty.fork()
         if self.child == 0:
-            os.execve(DOG, [str(DOG), "debug", str(path)], os.environ | {"TERM": "xterm", "XDG_STATE_HOME": str(self.folder)})
+            settings = {"TERM": "xterm", "XDG_STATE_HOME": str(self.folder)}
+            os.execve(DOG, [str(DOG), "debug", str(path)], os.environ | settings)
         self.addCleanup(os.close, self.terminal)
         self.unread = b""
         self.expect("(dog) ")
