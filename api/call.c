@@ -80,10 +80,9 @@ static DogStatus call_general(DogVm *vm, void *context) {
 }
 
 // Out of line, so that the fast path saves no registers for it.
-static __attribute__((noinline)) DogStatus check_and_call(DogVm *vm, const DogValue *function,
-                                                          const DogValue *inputs,
-                                                          size_t input_count, DogValue *outputs,
-                                                          size_t output_count) {
+static DOG_NO_INLINE DogStatus check_and_call(DogVm *vm, const DogValue *function,
+                                              const DogValue *inputs, size_t input_count,
+                                              DogValue *outputs, size_t output_count) {
     Call call = {.inputs = inputs, .outputs = output_count == 0 ? NULL : outputs};
     DogStatus status = prepare(vm, function, input_count, &call);
     if (status != DOG_OK) return status;

@@ -129,9 +129,8 @@ static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
 }
 
 // Kept apart, so that the usual ending of call_plain saves few registers.
-static __attribute__((noinline)) bool finish_unusually(DogVm *vm, DogHostScope *scope,
-                                                       DogStatus status, const DogValue *result,
-                                                       DogSlot *outputs) {
+static DOG_NO_INLINE bool finish_unusually(DogVm *vm, DogHostScope *scope, DogStatus status,
+                                           const DogValue *result, DogSlot *outputs) {
     bool succeeded = status == DOG_OK && vm->halt == DOG_OK
                          ? take_outputs(vm, scope->routine, result, outputs)
                          : dog_host_pass_on(vm, status);

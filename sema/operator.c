@@ -1,4 +1,7 @@
 // sema/operator.c: resolves each operator to the operation for its operands' type.
+//
+// One level of nesting can recurse through here once for each precedence. So the work around the
+// recursion is kept from being inlined into it, where it would take C stack at every level.
 #include "sema/operator.h"
 
 #include "sema/convert.h"
@@ -138,8 +141,9 @@ static DogExpression *report_unequal(DogChecker *checker, const DogType *left, D
     return dog_node_invalid(checker);
 }
 
-static DogExpression *combine(DogChecker *checker, DogExpression *left, DogSpan left_span,
-                              const DogAstLink *link, DogExpression *right) {
+static DOG_NO_INLINE DogExpression *combine(DogChecker *checker, DogExpression *left,
+                                            DogSpan left_span, const DogAstLink *link,
+                                            DogExpression *right) {
     if (dog_node_is_invalid(left)) return left;
     if (dog_node_is_invalid(right)) return right;
     if (is_equality(link->op) && left->type != &dog_type_any) {
@@ -164,8 +168,8 @@ static DogExpression *combine(DogChecker *checker, DogExpression *left, DogSpan 
     return node;
 }
 
-static DogExpression *test_for_nil(DogChecker *checker, DogExpression *value, DogSpan span,
-                                   const DogAstLink *link) {
+static DOG_NO_INLINE DogExpression *test_for_nil(DogChecker *checker, DogExpression *value,
+                                                 DogSpan span, const DogAstLink *link) {
     if (dog_node_is_invalid(value)) return value;
     if (value->type->kind == DOG_TYPE_FUNCTION) {
         value = dog_check_conversion(checker, value, dog_sema_optional(checker, value->type), span);
@@ -188,28 +192,34 @@ static bool is_nil_test(const DogAstLink *link, const DogAstExpression *operand)
     return is_equality(link->op) && dog_sema_ungroup(operand)->kind == DOG_AST_NIL;
 }
 
-DogExpression *dog_check_link(DogChecker *checker, DogExpression *left, DogSpan left_span,
-                              const DogAstLink *link) {
+DOG_INLINE DogExpression *check_link(DogChecker *checker, DogExpression *left, DogSpan left_span,
+                                     const DogAstLink *link) {
     if (is_nil_test(link, link->operand)) return test_for_nil(checker, left, left_span, link);
     DogExpression *right = is_shift(link->op) ? dog_check_as(checker, link->operand, &dog_type_int)
                                               : dog_check_value(checker, link->operand, left->type);
     return combine(checker, left, left_span, link, right);
 }
 
-// Only here can the left operand be a literal, which takes its type from the right one.
-static DogExpression *check_first_link(DogChecker *checker, const DogAstExpression *first,
-                                       const DogAstLink *link) {
+DogExpression *dog_check_link(DogChecker *checker, DogExpression *left, DogSpan left_span,
+                              const DogAstLink *link) {
+    return check_link(checker, left, left_span, link);
+}
+
+// Only at the first link can the left operand be a literal, which takes its type from the right.
+static bool is_right_first(const DogAstExpression *first, const DogAstLink *link) {
     DogFlexibility flexibility = dog_sema_flexibility(first);
-    if (flexibility == DOG_FIRM || is_shift(link->op) ||
-        flexibility <= dog_sema_flexibility(link->operand)) {
-        return dog_check_link(checker, dog_check_value(checker, first, NULL), first->span, link);
-    }
-    DogExpression *right = dog_check_value(checker, link->operand, NULL);
+    return flexibility != DOG_FIRM && !is_shift(link->op) &&
+           flexibility > dog_sema_flexibility(link->operand);
+}
+
+static DOG_NO_INLINE DogExpression *combine_literal(DogChecker *checker,
+                                                    const DogAstExpression *first,
+                                                    const DogAstLink *link, DogExpression *right) {
     if (is_nil_test(link, first)) return test_for_nil(checker, right, link->operand->span, link);
     return combine(checker, dog_check_value(checker, first, right->type), first->span, link, right);
 }
 
-static DogExpression *check_logic(DogChecker *checker, const DogAstExpression *ast) {
+static DOG_NO_INLINE DogExpression *check_logic(DogChecker *checker, const DogAstExpression *ast) {
     const DogAstLink *links = ast->binary.links.items;
     DogExpressions operands = dog_node_operands(checker, ast->binary.links.count + 1);
     const DogType *type = &dog_type_bool;
@@ -224,14 +234,18 @@ static DogExpression *check_logic(DogChecker *checker, const DogAstExpression *a
 }
 
 DogExpression *dog_check_binary(DogChecker *checker, const DogAstExpression *ast) {
+    const DogAstExpression *first = ast->binary.first;
     const DogAstLink *links = ast->binary.links.items;
     if (links->op == DOG_OPERATOR_AND || links->op == DOG_OPERATOR_OR) {
         return check_logic(checker, ast);
     }
-    DogExpression *value = check_first_link(checker, ast->binary.first, links);
-    for (uint32_t i = 1; i < ast->binary.links.count; i++) {
-        DogSpan so_far = dog_span_join(ast->span, links[i - 1].operand->span);
-        value = dog_check_link(checker, value, so_far, &links[i]);
+    bool is_reversed = is_right_first(first, links);
+    DogExpression *value = dog_check_value(checker, is_reversed ? links->operand : first, NULL);
+    if (is_reversed) value = combine_literal(checker, first, links, value);
+    for (uint32_t i = is_reversed; i < ast->binary.links.count; i++) {
+        DogSpan so_far =
+            i == 0 ? first->span : dog_span_join(ast->span, links[i - 1].operand->span);
+        value = check_link(checker, value, so_far, &links[i]);
     }
     dog_node_flatten(checker, value);
     return value;

@@ -14,6 +14,7 @@ __extension__ typedef unsigned __int128 DogUint128;
 #define DOG_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define DOG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define DOG_INLINE static inline __attribute__((always_inline))
+#define DOG_NO_INLINE __attribute__((noinline))
 #define DOG_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
 
 // An index that names nothing.

@@ -15,7 +15,7 @@
     DOG_INLINE DogHandler *handle_##name(DogMachine *m)
 
 // Calls that need the address of a local stay out of line, so that their handler's jump stays one.
-#define OUT_OF_LINE static __attribute__((noinline))
+#define OUT_OF_LINE static DOG_NO_INLINE
 
 DOG_INLINE DogHandler *next_step(DogMachine *m) {
     m->step++;
@@ -28,7 +28,7 @@ DOG_INLINE DogHandler *next_step_unless_failed(DogMachine *m, bool finished) {
 }
 
 // The machine has been saved, and the VM holds the error or the halt.
-__attribute__((noinline)) bool dog_slow_fail(DOG_MACHINE_PARAMETERS) {
+DOG_NO_INLINE bool dog_slow_fail(DOG_MACHINE_PARAMETERS) {
     DOG_MACHINE_ENTER(m);
     DogFrame *landing = dog_unwind(vm);
     if (landing == NULL) return false;
