@@ -28,7 +28,7 @@ int dog_terminal_close(int status) {
     flush_output();
     if (output_error == 0 || status == DOG_EXIT_INTERRUPTED) return status;
     dog_terminal_error("cannot write to standard output: %s", dog_file_reason(output_error));
-    return status == DOG_EXIT_OK ? DOG_EXIT_USAGE : status;
+    return DOG_EXIT_USAGE;
 }
 
 bool dog_terminal_has_colour(void) {

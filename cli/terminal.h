@@ -11,7 +11,8 @@
 // Makes a closed pipe or an oversized file an error to report, where it would have been a signal.
 void dog_terminal_open(void);
 
-// Flushes standard output. If that has ever failed, it says so and gives a failing status.
+// Flushes standard output. If that has ever failed, it says so and gives the status for a file that
+// cannot be written, since any other may promise that the output is there.
 int dog_terminal_close(int status);
 
 // Whether standard error is a terminal, and NO_COLOR is unset or empty.

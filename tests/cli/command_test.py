@@ -202,8 +202,19 @@ class Streams(Case):
         self.assertRegex(self.shell(source, '"$0" a.dog 2>&1').stdout, "^1\n2\n3\na.dog:1: Failure: 4\n")
 
     def test_a_full_disk_is_an_error(self) -> None:
-        for command in "run", "list":
-            self.fails(self.shell(HELLO, f'"$0" {command} a.dog >/dev/full'), 2, "cannot write.*space")
+        self.write("b.dog", "fn main() {}")
+        for command in "run", "list", "list --html", "diff b.dog", "fmt --check", "build -o /dev/stdout":
+            with self.subTest(command):
+                self.fails(self.shell(HELLO.replace("{", " {"), f'"$0" {command} a.dog >/dev/full'), 2,
+                           "cannot write.*space")
+
+    def test_an_output_that_cannot_be_made_is_named(self) -> None:
+        self.write("a.dog", 'fn main() { throw Failure("no"); }')
+        (self.folder / "folder").mkdir()
+        for command in "build -o", "build --emit-c -o", "run --dump":
+            for output, reason in ("folder", "Is a directory"), ("absent/x", "No such"), ("a.dog/x", "Not a directory"):
+                with self.subTest(command, output=output):
+                    self.fails(self.dog(*command.split(), output, "a.dog"), 2, f"cannot write {output}: {reason}")
 
     def test_a_closed_pipe_ends_the_script(self) -> None:
         result = self.shell('fn main() { while true { print("y"); } }', '"$0" a.dog | head -n 1')
