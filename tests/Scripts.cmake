@@ -8,6 +8,7 @@ endif()
 set(test_environment
     DOG=$<TARGET_FILE:dog> DOG_BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER}
     XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
+    DOG_BUILD_TYPE=$<CONFIG>
     DOG_SANITIZE=${DOG_SANITIZE} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
 
 # Runs a Python script of this folder, with the remaining arguments.
