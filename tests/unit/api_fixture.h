@@ -20,7 +20,7 @@ typedef struct Host {
     size_t bytes;                       // now allocated
     size_t requests;                    // for more memory, so far
     size_t first_refused, last_refused; // numbers of requests, from 1
-    char output[1024];                  // what scripts have printed, and tests have logged
+    char output[4096];                  // what scripts have printed, and tests have logged
 } Host;
 
 int host_set_up(void **state);
