@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "api/load.h"
+#include "sema/index.h"
 #include "support/file.h"
 #include "support/render.h"
 #include "vm/link.h"
@@ -16,6 +17,9 @@ typedef struct Compilation {
     DogMap full_paths;    // of each import, by its path from its root
     DogMap linked;        // the DogFileOrigin of each file of the linked programs, by name
     const char *repeated; // a name that two of those have
+    bool is_at_prompt;
+    DogMap
+        outers; // at a prompt: for the entry file of each link, the name of the one before, or NULL
 } Compilation;
 
 // Turns "ai/path.dog" back into "ai.path".
@@ -86,14 +90,24 @@ static DogLinkedSource find_link(void *context, DogArena *arena, const char *nam
         *reason = "the linked program was built without its source";
         return (DogLinkedSource){0};
     }
+    const char *outer = file->outer == DOG_NONE ? NULL : module->files[file->outer].name;
+    const DogMapValue *chosen = dog_map_find_text(&compilation->outers, dog_text_of(name));
     return (DogLinkedSource){dog_source_new(arena, file->local_path, file->source),
-                             file->outer == DOG_NONE ? NULL : module->files[file->outer].name};
+                             chosen == NULL ? outer : chosen->constant, file->variables};
 }
 
 static void gather_links(void *context) {
     Compilation *compilation = context;
     compilation->repeated =
         dog_link_gather(&compilation->arena, compilation->options->links, &compilation->linked);
+    const char *outer = NULL;
+    for (DogProgram *const *link = compilation->options->links;
+         compilation->is_at_prompt && *link != NULL; link++) {
+        const char *name = (*link)->module->files[(*link)->module->file_count - 1].name;
+        dog_map_enter_text(&compilation->arena, &compilation->outers, dog_text_of(name))->constant =
+            outer;
+        outer = name;
+    }
 }
 
 static DogStatus check_links(Compilation *compilation) {
@@ -186,12 +200,32 @@ static DogStatus read_back(const Compilation *compilation, const char *path, Dog
     return dog_host_fail_memory(compilation->vm);
 }
 
+// What only the tools can ask for.
+typedef struct Task {
+    DogTestMode tests;
+    DogEntryForm form;
+    DogIndex *index;
+    DogBuffer *names; // gets those that the index offers at its cursor
+    const DogProbe *probe;
+} Task;
+
+static void list_offers(const DogIndex *index, DogBuffer *names) {
+    for (uint32_t i = 0; i < index->candidates.count; i++) {
+        const DogSymbol *symbol = index->candidates.items[i];
+        if (dog_index_offers(index, symbol))
+            dog_buffer_format(names, "%s%c", symbol->name->bytes, '\0');
+    }
+    if (index->lookup == DOG_LOOKUP_ENUMERATOR) dog_buffer_format(names, "values%c", '\0');
+}
+
 static DogStatus compile(DogVm *vm, const char *path, DogText text,
-                         const DogCompileOptions *options, DogTestMode tests, const DogProbe *probe,
-                         DogModule **module) {
+                         const DogCompileOptions *options, Task task, DogModule **module) {
     static const DogCompileOptions defaults;
     if (options == NULL) options = &defaults;
-    Compilation compilation = {.vm = vm, .options = options, .file = dog_host_buffer(vm)};
+    Compilation compilation = {.vm = vm,
+                               .options = options,
+                               .file = dog_host_buffer(vm),
+                               .is_at_prompt = task.form == DOG_ENTRY_PROMPT};
     dog_arena_init(&compilation.arena, dog_host(vm)->config.allocator);
     DogStatus status = check_links(&compilation);
     if (status != DOG_OK) {
@@ -205,9 +239,11 @@ static DogStatus compile(DogVm *vm, const char *path, DogText text,
                  .find_link = find_link,
                  .resolve_context = &compilation,
                  .inside = options->inside,
-                 .probe = probe,
+                 .probe = task.probe,
                  .needs_main = options->needs_main,
-                 .tests = tests,
+                 .entry_form = task.form,
+                 .tests = task.tests,
+                 .index = task.index,
                  .warnings =
                      options->warnings.write == NULL ? DOG_WARN_NOWHERE : DOG_WARN_EVERYWHERE,
                  .forbidden_modules = forbidden},
@@ -218,6 +254,7 @@ static DogStatus compile(DogVm *vm, const char *path, DogText text,
     DogBuffer bytes = dog_host_buffer(vm);
     status = dog_compile_text(path, text, &settings, &diagnostics, module == NULL ? NULL : &bytes);
     if (status != DOG_OUT_OF_MEMORY) report_all(options, &diagnostics);
+    if (status == DOG_COMPILE_ERROR && task.index != NULL) list_offers(task.index, task.names);
     if (status == DOG_OK && options->warnings.write != NULL && diagnostics.warning_count > 0) {
         status = write_warnings(vm, options, &diagnostics);
     }
@@ -240,12 +277,30 @@ static DogStatus compile(DogVm *vm, const char *path, DogText text,
 DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
                              const DogCompileOptions *options, DogTestMode tests,
                              DogModule **module) {
-    return compile(vm, path, text, options, tests, NULL, module);
+    return compile(vm, path, text, options, (Task){.tests = tests}, module);
+}
+
+DogStatus dog_compile_snippet(DogVm *vm, const char *path, DogText text,
+                              const DogCompileOptions *options, DogEntryForm form,
+                              DogModule **module) {
+    return compile(vm, path, text, options, (Task){.form = form}, module);
+}
+
+void dog_compile_list_names(DogVm *vm, DogText snippet, const DogCompileOptions *options,
+                            DogBuffer *names) {
+    DogBuffer draft = dog_host_buffer(vm);
+    dog_buffer_add(&draft, snippet);
+    dog_buffer_add_string(&draft, DOG_INDEX_PLACEHOLDER);
+    DogIndex index = {.cursor = (uint32_t)snippet.length};
+    Task task = {
+        .tests = DOG_TESTS_CHECK, .form = DOG_ENTRY_PROMPT, .index = &index, .names = names};
+    compile(vm, "<draft>", dog_buffer_text(&draft), options, task, NULL);
+    dog_buffer_free(&draft);
 }
 
 DogStatus dog_compile_probe(DogVm *vm, DogText text, const DogCompileOptions *options,
                             const DogProbe *probe, DogModule **module) {
-    return compile(vm, DOG_PROBE_NAME, text, options, DOG_TESTS_SKIP, probe, module);
+    return compile(vm, DOG_PROBE_NAME, text, options, (Task){.probe = probe}, module);
 }
 
 DogStatus dog_compile(DogVm *vm, const char *path, const char *source, size_t length,

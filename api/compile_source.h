@@ -15,4 +15,16 @@ DogStatus dog_compile_source(DogVm *vm, const char *path, DogText text,
 DogStatus dog_compile_probe(DogVm *vm, DogText text, const DogCompileOptions *options,
                             const DogProbe *probe, DogModule **module);
 
+// dog_compile, for a source that is not a plain module. Loading it runs its statements.
+//
+// At a prompt, `links` are earlier inputs, oldest first. Each is read inside the one before it,
+// whatever it was compiled inside, so those that are not needed can be left out.
+DogStatus dog_compile_snippet(DogVm *vm, const char *path, DogText text,
+                              const DogCompileOptions *options, DogEntryForm form,
+                              DogModule **module);
+
+// Appends each name that could stand at the end of an unfinished snippet, with a NUL after it.
+void dog_compile_list_names(DogVm *vm, DogText snippet, const DogCompileOptions *options,
+                            DogBuffer *names);
+
 #endif

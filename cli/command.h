@@ -9,6 +9,7 @@
 typedef enum DogExit {
     DOG_EXIT_OK = 0,
     DOG_EXIT_THROWN = 1,
+    DOG_EXIT_TEST_FAILED = 1,
     DOG_EXIT_DIFFERENT = 1, // from a command that compares
     DOG_EXIT_USAGE = 2,     // also a file that cannot be read or written
     DOG_EXIT_COMPILE_ERROR = 3,
@@ -16,6 +17,9 @@ typedef enum DogExit {
     DOG_EXIT_LIMIT = 5,
     DOG_EXIT_INTERRUPTED = 130, // as a shell reports an end by Ctrl-C
 } DogExit;
+
+// For a command that goes on after a failure. The higher status tells of the graver fault.
+static inline int dog_exit_worse(int first, int second) { return first > second ? first : second; }
 
 struct DogCommand {
     const char *name;
@@ -32,5 +36,6 @@ extern const DogCommand dog_command_run, dog_command_build, dog_command_check, d
 extern const DogCommand dog_command_diff, dog_command_fmt;
 extern const DogCommand dog_command_inspect, dog_command_profile, dog_command_lsp;
 extern const DogCommand dog_command_debug, dog_command_dap;
+extern const DogCommand dog_command_test, dog_command_prompt;
 
 #endif

@@ -63,6 +63,7 @@ void dog_script_close(DogScript *script) {
 
 static DogVm *running_vm; // for the signal handler
 static volatile sig_atomic_t was_interrupted;
+static struct sigaction action_before;
 
 static void on_interrupt(int signal_number) {
     (void)signal_number;
@@ -72,26 +73,32 @@ static void on_interrupt(int signal_number) {
 
 // The first Ctrl-C stops the script, even in the middle of a read; a second ends the process. A job
 // that the shell started with Ctrl-C ignored stays that way.
-static void catch_interrupt(DogVm *vm, struct sigaction *previous) {
+void dog_script_catch_interrupt(DogVm *vm) {
     running_vm = vm;
-    sigaction(SIGINT, NULL, previous);
-    if (previous->sa_handler == SIG_IGN) return;
+    was_interrupted = 0;
+    sigaction(SIGINT, NULL, &action_before);
+    if (action_before.sa_handler == SIG_IGN) return;
     struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND};
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
 }
 
+DogStatus dog_script_release_interrupt(DogStatus status) {
+    sigaction(SIGINT, &action_before, NULL);
+    // A stop that came too late for this call must not end the next one.
+    atomic_store(&running_vm->stop_requested, false);
+    // A write that Ctrl-C cut short throws, and its trace says where the script was.
+    return was_interrupted && status == DOG_THROWN ? DOG_STOPPED : status;
+}
+
 static int execute(const DogScript *script) {
-    struct sigaction previous;
-    catch_interrupt(script->vm, &previous);
+    dog_script_catch_interrupt(script->vm);
     DogProgram *program = NULL;
     int64_t result = 0;
     DogStatus status = dog_load(script->vm, script->module, &program);
     if (status == DOG_OK) status = dog_run_main(script->vm, program, &result);
-    sigaction(SIGINT, &previous, NULL);
-
-    // A write that Ctrl-C cut short throws, and its trace says where the script was.
-    if (was_interrupted && status == DOG_THROWN) status = DOG_STOPPED;
+    if (status == DOG_NOT_FOUND && script->is_snippet) status = DOG_OK;
+    status = dog_script_release_interrupt(status);
     return status == DOG_OK ? (int)(result & UINT8_MAX) : dog_script_conclude(script, status);
 }
 

@@ -24,9 +24,6 @@ static int refuse(const char *verb, const char *path, int error) {
     return DOG_EXIT_USAGE;
 }
 
-// A fault outranks a file that only needs formatting, and the statuses are in that order.
-static int worse(int first, int second) { return first > second ? first : second; }
-
 static void run_job(void *context) {
     Job *job = context;
     DogSource *source = dog_source_new(&job->arena, job->path, job->text);
@@ -86,7 +83,7 @@ static int format_path(const char *path, bool only_checks) {
     DogPaths sources;
     int status = dog_paths_find_sources(&sources, path);
     for (uint32_t i = 0; i < sources.list.count; i++) {
-        status = worse(status, format_file(sources.list.items[i], only_checks));
+        status = dog_exit_worse(status, format_file(sources.list.items[i], only_checks));
     }
     dog_paths_free(&sources);
     return status;
@@ -100,7 +97,7 @@ static int format(const DogOptions *options) {
     }
     int status = options->operand_count == 0 ? format_path("-", only_checks) : DOG_EXIT_OK;
     for (const char *const *path = options->operands; *path != NULL; path++) {
-        status = worse(status, format_path(*path, only_checks));
+        status = dog_exit_worse(status, format_path(*path, only_checks));
     }
     return status;
 }

@@ -6,14 +6,18 @@
 #include "support/suggest.h"
 
 static const DogCommand *const commands[] = {
-    &dog_command_run,  &dog_command_build, &dog_command_check,   &dog_command_list,
-    &dog_command_diff, &dog_command_debug, &dog_command_inspect, &dog_command_profile,
-    &dog_command_fmt,  &dog_command_lsp,   &dog_command_dap,
+    &dog_command_run,     &dog_command_test,    &dog_command_prompt, &dog_command_build,
+    &dog_command_check,   &dog_command_list,    &dog_command_diff,   &dog_command_debug,
+    &dog_command_inspect, &dog_command_profile, &dog_command_fmt,    &dog_command_lsp,
+    &dog_command_dap,
 };
 
 static void print_help(FILE *stream) {
     fputs("Usage: dog COMMAND [OPTIONS] ...\n"
-          "       dog [OPTIONS] FILE [ARGS...]    the same as 'dog run'\n\n"
+          "       dog [OPTIONS] FILE [ARGS...]    the same as 'dog run'\n"
+          "       dog -e CODE [ARGS...]           run some statements\n"
+          "       dog                             the prompt, or 'dog run -' if the input is "
+          "piped\n\n"
           "Commands:\n",
           stream);
     for (size_t i = 0; i < DOG_COUNT(commands); i++) {
@@ -74,10 +78,8 @@ static int show_help(const char *topic) {
 }
 
 static int dispatch(int count, char **words) {
-    if (count < 2) {
-        print_help(stderr);
-        return DOG_EXIT_USAGE;
-    }
+    if (count < 2 && isatty(STDIN_FILENO)) return run_command(&dog_command_prompt, count, words);
+    if (count < 2) return run_command(&dog_command_run, 2, (char *[]){words[0], "-", NULL});
     const char *first = words[1];
     if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0) {
         return show_help(words[2]);

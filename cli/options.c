@@ -151,6 +151,11 @@ bool dog_options_parse(const DogCommand *command, int count, char **words, DogOp
             return false;
         }
         if (!apply(options, id, table[id].value == NULL ? "" : optarg)) return false;
+        if (id == DOG_OPTION_EVALUATE) {
+            // The code counts as the first operand, so all that follows is the script's.
+            optind--;
+            break;
+        }
     }
     options->operands = (const char *const *)words + optind;
     options->operand_count = (size_t)(count - optind);

@@ -59,7 +59,10 @@ static int run(const DogOptions *options) {
     }
     if (!dog_output_check(options->values[DOG_OPTION_DUMP])) return DOG_EXIT_USAGE;
     DogScript script;
-    int status = dog_script_open(&script, options->operands[0], options, DOG_SCRIPT_PROGRAM);
+    const char *code = options->values[DOG_OPTION_EVALUATE];
+    int status = code != NULL
+                     ? dog_script_open_snippet(&script, code, options)
+                     : dog_script_open(&script, options->operands[0], options, DOG_SCRIPT_PROGRAM);
     if (status == DOG_EXIT_OK && is_native) status = dog_native_attach(&script);
     if (status == DOG_EXIT_OK) status = run_script(&script, options);
     dog_script_close(&script);
@@ -73,10 +76,11 @@ const DogCommand dog_command_run = {
     .details =
         "Runs the 'main' of FILE, which is a .dog source or a .dogc module. Options stand\n"
         "before FILE, and the script gets what follows it from os.args(). The script may use\n"
-        "every standard module, so it can read and write your files.",
+        "every standard module, so it can read and write your files. A FILE of '-' is standard\n"
+        "input.",
     .options = DOG_COMPILER_OPTIONS | DOG_LIMIT_OPTIONS | DOG_OPTION_BIT(GC_PAUSES) |
-               DOG_OPTION_BIT(NATIVE) | DOG_OPTION_BIT(DUMP) | DOG_OPTION_BIT(RECORD) |
-               DOG_OPTION_BIT(RECORD_SIZE),
+               DOG_OPTION_BIT(NATIVE) | DOG_OPTION_BIT(EVALUATE) | DOG_OPTION_BIT(DUMP) |
+               DOG_OPTION_BIT(RECORD) | DOG_OPTION_BIT(RECORD_SIZE),
     .passes_arguments = true,
     .least_operands = 1,
     .most_operands = SIZE_MAX,

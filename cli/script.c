@@ -2,6 +2,7 @@
 #include "cli/script.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "api/compile_source.h"
 #include "cli/terminal.h"
@@ -27,11 +28,12 @@ static int compile(DogScript *script, DogText text, const DogOptions *options, D
         .needs_main = use == DOG_SCRIPT_PROGRAM,
         .colour = dog_terminal_has_colour(),
     };
-    if (use != DOG_SCRIPT_PROGRAM)
+    if (use == DOG_SCRIPT_CHECK || use == DOG_SCRIPT_LIBRARY)
         settings.warnings = (DogOutput){add_bytes, &script->warnings};
     bool only_checks = use == DOG_SCRIPT_CHECK;
+    DogTestMode tests = use == DOG_SCRIPT_TESTS ? DOG_TESTS_KEEP : DOG_TESTS_SKIP;
     DogStatus status = dog_compile_source(script->vm, script->path, text, &settings,
-                                          only_checks ? DOG_TESTS_CHECK : DOG_TESTS_SKIP,
+                                          only_checks ? DOG_TESTS_CHECK : tests,
                                           only_checks ? NULL : &script->module);
     options->import_folders[0] = NULL;
     free(folder);
@@ -46,10 +48,13 @@ static bool is_module(const char *path, DogText content) {
 
 int dog_script_open(DogScript *script, const char *path, const DogOptions *options,
                     DogScriptUse use) {
+    bool is_input = strcmp(path, "-") == 0;
+    if (is_input) path = "<stdin>";
     int status = dog_script_begin(script, path, options);
     if (status != DOG_EXIT_OK) return status;
     DogBuffer file = dog_buffer_new(dog_allocator_default());
-    int error = dog_file_read(path, LARGEST_FILE, &file);
+    int error = is_input ? dog_file_read_descriptor(STDIN_FILENO, LARGEST_FILE, &file)
+                         : dog_file_read(path, LARGEST_FILE, &file);
     DogText content = dog_buffer_text(&file);
     if (error != 0) {
         dog_terminal_error("cannot read %s: %s", path, dog_file_reason(error));
@@ -63,6 +68,19 @@ int dog_script_open(DogScript *script, const char *path, const DogOptions *optio
     }
     dog_buffer_free(&file);
     return status;
+}
+
+int dog_script_open_snippet(DogScript *script, const char *code, const DogOptions *options) {
+    int status = dog_script_begin(script, "<code>", options);
+    if (status != DOG_EXIT_OK) return status;
+    script->is_source = script->is_snippet = true;
+    options->import_folders[0] = "";
+    DogCompileOptions settings = {.import_folders = options->import_folders,
+                                  .unoptimised = options->unoptimised,
+                                  .colour = dog_terminal_has_colour()};
+    return dog_script_conclude(script,
+                               dog_compile_snippet(script->vm, script->path, dog_text_of(code),
+                                                   &settings, DOG_ENTRY_SNIPPET, &script->module));
 }
 
 int dog_script_write(const DogScript *script, DogBuffer *out) {

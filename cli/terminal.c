@@ -11,6 +11,7 @@
 #include "support/file.h"
 
 static int output_error; // the errno of the first failure on standard output, or 0
+static bool is_mid_line; // the last byte of standard output was not a line end
 
 static bool note(bool succeeded) {
     if (!succeeded && output_error == 0) output_error = errno != 0 ? errno : EIO;
@@ -54,7 +55,20 @@ void dog_terminal_say(const char *text) {
 
 bool dog_terminal_write(void *context, const char *bytes, size_t length) {
     (void)context;
+    if (length > 0) is_mid_line = bytes[length - 1] != '\n';
     return note(fwrite(bytes, 1, length, stdout) == length);
+}
+
+void dog_terminal_end_line(void) {
+    if (is_mid_line) dog_terminal_write(NULL, "\n", 1);
+    flush_output();
+}
+
+void dog_terminal_recover(void) {
+    clearerr(stdin);
+    if (output_error != EINTR) return;
+    output_error = 0;
+    clearerr(stdout);
 }
 
 bool dog_terminal_write_error(void *context, const char *bytes, size_t length) {

@@ -26,4 +26,10 @@ void dog_terminal_say(const char *text);
 bool dog_terminal_write(void *context, const char *bytes, size_t length);
 bool dog_terminal_write_error(void *context, const char *bytes, size_t length);
 
+// Ends a line that has been left open on standard output, and flushes it.
+void dog_terminal_end_line(void);
+
+// Lets the streams be used again after Ctrl-C cut a read or a write short, or Ctrl-D ended a read.
+void dog_terminal_recover(void);
+
 #endif

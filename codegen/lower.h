@@ -55,6 +55,10 @@ const DogExpression *dog_lower_to_last_link(DogLowerer *lowerer, const DogExpres
 // Lowers a node's operands in order, and leaves room for `lead` inputs before them.
 DogIrOperand *dog_lower_operands(DogLowerer *lowerer, const DogExpression *node, uint32_t lead);
 
+// Finishes an OPERATION node, given the values of its operands.
+DogIrOperand dog_lower_operate(DogLowerer *lowerer, const DogExpression *node,
+                               const DogIrOperand *values);
+
 // Lowers a bool as a branch, which ends the current block.
 void dog_lower_test(DogLowerer *lowerer, const DogExpression *condition, DogIrBlock *if_true,
                     DogIrBlock *if_false);
@@ -93,6 +97,10 @@ DogIrOperand dog_lower_host_call(DogLowerer *lowerer, DogBuiltinId builtin, uint
 
 DogIrOperand dog_lower_function_value(DogLowerer *lowerer, const DogExpression *node);
 DogIrOperand dog_lower_spawn(DogLowerer *lowerer, const DogExpression *node);
+
+// ---- lower_assert.c ----
+
+DogIrOperand dog_lower_assert(DogLowerer *lowerer, const DogExpression *call);
 
 // ---- lower_builtin.c ----
 

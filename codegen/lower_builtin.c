@@ -44,33 +44,6 @@ static DogIrOperand lower_clamp(DogLowerer *lowerer, const DogExpression *call) 
     return dog_build_operation(build, call->call.op, call->offset, raised, inputs[2]);
 }
 
-// A message is evaluated whether or not it is wanted, so only a constant one can wait.
-static DogIrOperand lower_assert(DogLowerer *lowerer, const DogExpression *call) {
-    DogBuilder *build = &lowerer->build;
-    DogIrBlock *holds = dog_build_new_block(build);
-    DogIrBlock *fails = dog_build_new_block(build);
-    DogIrOperand message;
-    if (call->operand_count == 1 || call->operands[1]->kind == DOG_EXPRESSION_CONSTANT) {
-        dog_lower_test(lowerer, call->operands[0], holds, fails);
-        message = call->operand_count == 1 ? dog_build_string(build, "assertion failed")
-                                           : dog_lower_expression(lowerer, call->operands[1]);
-    } else {
-        const DogIrOperand *inputs = dog_lower_operands(lowerer, call, 0);
-        dog_build_branch(build, call->offset, inputs[0], holds, fails);
-        message = inputs[1];
-    }
-    dog_build_begin(build, fails);
-    fails->is_cold = true;
-    DogRecipe make = {.op = DOG_OP_NEW_ERROR,
-                      .offset = call->offset,
-                      .type = &dog_type_error_kinds[DOG_ERROR_ASSERT_FAILED]};
-    DogIrOperand error = dog_build_value(build, &make, &dog_type_error, DOG_INPUTS(message));
-    dog_build_effect(build, &(DogRecipe){.op = DOG_OP_THROW, .offset = call->offset},
-                     DOG_INPUTS(error));
-    dog_build_begin(build, holds);
-    return (DogIrOperand){0};
-}
-
 static DogIrOperand lower_map_or_filter(DogLowerer *lowerer, const DogExpression *call) {
     DogBuilder *build = &lowerer->build;
     const DogIrOperand *inputs = dog_lower_operands(lowerer, call, 0);
@@ -101,8 +74,8 @@ static DogIrOperand lower_map_or_filter(DogLowerer *lowerer, const DogExpression
 DogIrOperand dog_lower_builtin(DogLowerer *lowerer, const DogExpression *call) {
     static DogIrOperand (*const special[DOG_BUILTIN_COUNT])(DogLowerer *, const DogExpression *) = {
         [DOG_BUILTIN_interpolate] = dog_lower_interpolation,
-        [DOG_BUILTIN_assert] = lower_assert,
-        [DOG_BUILTIN_assert_message] = lower_assert,
+        [DOG_BUILTIN_assert] = dog_lower_assert,
+        [DOG_BUILTIN_assert_message] = dog_lower_assert,
         [DOG_BUILTIN_clamp] = lower_clamp,
         [DOG_BUILTIN_array_map] = lower_map_or_filter,
         [DOG_BUILTIN_array_filter] = lower_map_or_filter,

@@ -45,16 +45,23 @@ static DogIrOperand lower_result(DogLowerer *lowerer, const DogExpression *node)
 
 // ---- Single instructions ----
 
-static DogIrOperand lower_operation(DogLowerer *lowerer, const DogExpression *node) {
+DogIrOperand dog_lower_operate(DogLowerer *lowerer, const DogExpression *node,
+                               const DogIrOperand *values) {
     DogIrOperand inputs[2];
     for (uint32_t i = 0; i < node->operand_count; i++) {
-        inputs[node->operation.is_swapped ? 1 - i : i] = lower_operand(lowerer, node, i);
+        inputs[node->operation.is_swapped ? 1 - i : i] = values[i];
     }
     DogRecipe recipe = {.op = node->operation.op, .offset = node->offset};
     if (recipe.op == DOG_OP_EQ || recipe.op == DOG_OP_NE) recipe.type = node->operands[0]->type;
     if (recipe.op == DOG_OP_INT_TO_ENUM) recipe.type = node->type;
     return dog_build_value(&lowerer->build, &recipe, node->type,
                            (DogInputs){inputs, node->operand_count});
+}
+
+static DogIrOperand lower_operation(DogLowerer *lowerer, const DogExpression *node) {
+    DogIrOperand values[2];
+    for (uint32_t i = 0; i < node->operand_count; i++) values[i] = lower_operand(lowerer, node, i);
+    return dog_lower_operate(lowerer, node, values);
 }
 
 static DogIrOperand lower_unary(DogLowerer *lowerer, const DogExpression *node, DogOp op,

@@ -8,7 +8,8 @@
 
 // Tokens whose text varies, each with the words that a message uses for it. A string with
 // insertions is a head `"...${`, any number of middles `}...${`, and a tail `}..."`. The scanner
-// never gives a MISSING token: the parser puts one where the text lacks that part.
+// never gives a MISSING token: the parser puts one where the text lacks that part. Nor does it
+// give SNIPPET, which tells the grammar what it is about to read.
 #define DOG_VARYING_TOKENS(X) \
     X(END, "the end of the file") \
     X(NAME, "a name") \
@@ -21,6 +22,7 @@
     X(STRING_MIDDLE, "'}'") \
     X(STRING_TAIL, "'}'") \
     X(COMPOUND_ASSIGN, "an assignment") \
+    X(SNIPPET, "the start of the input") \
     X(MISSING_OPERAND, "an expression") \
     X(MISSING_MEMBER, "a member name") \
     X(MISSING_SCOPE, "'{'")

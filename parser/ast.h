@@ -387,6 +387,7 @@ struct DogAstStatement {
             DogAstScope *body;
         } out_of_line;
     };
+    bool is_loose; // it stands directly in a snippet
 };
 
 // ---- Declarations ----
@@ -461,7 +462,11 @@ typedef struct DogAstModule {
     DogSource *source;
     DOG_LIST(DogAstImport) imports;
     DogAstDeclarations declarations;
+    // Of a snippet. Its variables are among the declarations, and a loose `var` that is otherwise
+    // empty marks the place of each.
+    DogAstStatements statements;
     bool has_errors;
+    bool is_unfinished; // its first error is that the text ends too soon
     // The names in text that the parser gave up on. That text may have declared one, so finding
     // no declaration of it is not a new error. Ask with dog_ast_name_was_skipped.
     DogMap skipped_names;

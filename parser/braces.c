@@ -21,6 +21,8 @@ bool dog_braces_left_open(DogParser *parser) {
     DogToken token = parser->token;
     if (brace == NULL) return false;
     if (token.kind == DOG_TOKEN_END) return true;
+    // Its braces may yet be closed, and nobody takes care to indent at a prompt.
+    if (parser->is_snippet) return false;
     bool is_outside = token.kind == DOG_TOKEN_RIGHT_BRACE ? token.indentation < brace->indentation
                                                           : token.indentation <= brace->indentation;
     return token.line_breaks != 0 && is_outside && census(parser)->unclosed > 0 &&

@@ -59,4 +59,10 @@ DogAstDeclaration *dog_build_test(DogParser *parser, DogSpan span, DogToken titl
                                   DogAstScope *body);
 void dog_build_import(DogParser *parser, DogAstImport import);
 
+// ---- build_snippet.c ----
+
+// These add what stands directly in a snippet to its module.
+void dog_build_loose_declaration(DogParser *parser, DogAstDeclaration *declaration);
+void dog_build_loose_statement(DogParser *parser, DogAstStatement *statement);
+
 #endif

@@ -89,6 +89,7 @@ DogAstStatement *dog_build_try(DogParser *parser, DogSpan span, DogAstScope *bod
         return DOG_BUILD(parser, DogAstStatement, DOG_AST_TRY, span,
                          .attempt = {body, catches, finally});
     }
+    if (parser->token.kind == DOG_TOKEN_END) dog_parser_note_early_end(parser);
     // An error since the body's end, such as a lost brace, may be why neither was seen.
     if (parser->quiet_before <= body->span.end) {
         dog_parser_error(parser, first_word(parser, span),
@@ -144,7 +145,7 @@ DogAstDeclaration *dog_build_test(DogParser *parser, DogSpan span, DogToken titl
 void dog_build_import(DogParser *parser, DogAstImport import) {
     DogAstModule *module = parser->module;
     DOG_PUSH(parser->arena, &module->imports, import);
-    if (module->declarations.count == 0) return;
+    if (module->declarations.count == 0 || parser->is_snippet) return;
     const DogAstDeclaration *first = module->declarations.items[0];
     if (first->kind == DOG_AST_DECLARATION_ERROR) return; // it may be a broken import
     dog_parser_error(parser, import.span, "imports come before all declarations");

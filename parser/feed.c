@@ -15,6 +15,11 @@ static bool hides_text(DogToken token) {
     return token.fault == DOG_FAULT_UNCLOSED || token.fault == DOG_FAULT_STRAY;
 }
 
+static bool awaits_next_line(DogToken token) {
+    return token.fault == DOG_FAULT_UNCLOSED &&
+           (token.kind == DOG_TOKEN_RAW_STRING || token.kind == DOG_TOKEN_COMMENT);
+}
+
 void dog_feed_advance(DogParser *parser) {
     bool after_hidden_text = hides_text(parser->token);
     uint8_t line_breaks = 0;
@@ -23,6 +28,7 @@ void dog_feed_advance(DogParser *parser) {
         DogToken token = parser->token;
         if (token.line_breaks != 0) line_breaks = token.line_breaks;
         if (token.fault == DOG_FAULT_NONE) continue;
+        if (awaits_next_line(token)) dog_parser_note_early_end(parser);
         if (!after_hidden_text || token.line_breaks != 0) {
             dog_fault_report(parser->diagnostics, parser->source, token);
         }
@@ -55,8 +61,23 @@ static void take_insertion(DogParser *parser) {
     }
 }
 
+// Returns true if it has supplied the last `;`.
+static bool end_snippet(DogParser *parser, const DogProbe *here) {
+    if (dog_probe_accepts(here, DOG_TOKEN_END)) return false;
+    DogProbe probe = *here;
+    if (dog_probe_shift(&probe, DOG_TOKEN_SEMICOLON) && dog_probe_accepts(&probe, DOG_TOKEN_END)) {
+        parser->insertions = (DogInsertions){{DOG_TOKEN_SEMICOLON}, 1};
+        return true;
+    }
+    dog_parser_note_early_end(parser);
+    return false;
+}
+
 // Returns true if it has changed what comes next.
 static bool begin_line(DogParser *parser, const DogProbe *here) {
+    if (parser->is_snippet && parser->token.kind == DOG_TOKEN_END && end_snippet(parser, here)) {
+        return true;
+    }
     DogTokenKind before = parser->previous.kind;
     if (ends_statement(before) || before == DOG_TOKEN_LEFT_BRACE ||
         parser->previous.span.end == 0) {

@@ -90,7 +90,7 @@ static void dog_yyerror(const DogSpan *span, DogParser *parser, const char *mess
 
 // The names are those of lexer/token.h.
 %token END 0
-%token NAME COMPOUND_ASSIGN MISSING_OPERAND MISSING_MEMBER MISSING_SCOPE
+%token NAME COMPOUND_ASSIGN SNIPPET MISSING_OPERAND MISSING_MEMBER MISSING_SCOPE
 %token <token> INTEGER DOUBLE CHARACTER STRING RAW_STRING STRING_HEAD STRING_MIDDLE STRING_TAIL
 %token ARCHIVED "archived" AS "as" BREAK "break" CATCH "catch" CLASS "class" CONST "const"
 %token CONTINUE "continue" ELSE "else" ENUM "enum" EXTERN "extern" FALSE "false" FINALLY "finally"
@@ -144,12 +144,27 @@ static void dog_yyerror(const DogSpan *span, DogParser *parser, const char *mess
 %type <each> iterable range
 %type <catches> catches
 %type <scope> body scope finally_opt
-%type <statement> statement unlabelled variables if_chain arms
+%type <statement> statement unlabelled action variables if_chain arms
 %type <statements> statements
 %type <declaration> declaration showable member field handler
 %type <declarations> members prototypes
 
 %%
+
+source: module | SNIPPET snippet ;
+
+// ---- Snippets ----
+
+snippet
+    : %empty
+    | snippet import
+    | snippet declaration       { dog_build_loose_declaration(parser, $declaration); }
+    | snippet action            { dog_build_loose_statement(parser, $action); }
+    | snippet labels unlabelled
+      { PUSH(parser->module->statements, dog_build_labelled(parser, $labels, $unlabelled)); }
+    | snippet expression ";"
+      { dog_build_loose_statement(parser, STATEMENT(EVALUATE, dog_span_join(@2, @3), .value = $2)); }
+    ;
 
 // ---- Modules ----
 
@@ -428,17 +443,22 @@ labels
 
 unlabelled
     : variables
-    | "let" binders "=" expressions "else" scope
+    | function
+      { $$ = STATEMENT(LOCAL_FUNCTION, @$, .function = $function); }
+    | postfix ";"
+      { $$ = STATEMENT(EVALUATE, @$, .value = $postfix); }
+    | action
+    ;
+
+// The statements that mean the same in a function and directly in a snippet.
+action
+    : "let" binders "=" expressions "else" scope
       { $$ = STATEMENT(LET, @$, .variables = {$binders, $expressions, $scope}); }
     | "inject" typed_name ";"
       { $$ = STATEMENT(INJECT, @$, .inject = *$typed_name); }
-    | function
-      { $$ = STATEMENT(LOCAL_FUNCTION, @$, .function = $function); }
     | open_brace statements close_brace
       { $$ = STATEMENT(SCOPE, @$,
                        .scope = dog_build_inner_scope(parser, NEW(DogAstScope, @$, $statements))); }
-    | postfix ";"
-      { $$ = STATEMENT(EVALUATE, @$, .value = $postfix); }
     | targets "="[op] expressions ";"
       { $$ = STATEMENT(ASSIGN, @$, .assign = {$targets, $expressions, DOG_OPERATOR_NONE, @op}); }
     | postfix COMPOUND_ASSIGN[op] expression ";"

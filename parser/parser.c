@@ -4,8 +4,8 @@
 #include "lexer/fault.h"
 #include "parser/feed.h"
 
-DogAstModule *dog_parser_parse(DogArena *arena, DogNames *names, DogSource *source,
-                               DogDiagnostics *diagnostics) {
+static DogAstModule *parse(DogArena *arena, DogNames *names, DogSource *source,
+                           DogDiagnostics *diagnostics, bool is_snippet) {
     DogAstModule *module = DOG_NEW(arena, DogAstModule);
     DogParser parser = {.arena = arena,
                         .names = names,
@@ -13,7 +13,9 @@ DogAstModule *dog_parser_parse(DogArena *arena, DogNames *names, DogSource *sour
                         .diagnostics = diagnostics,
                         .module = module,
                         .lexer = dog_lexer_new(source, 0),
-                        .errors_before = diagnostics->error_count};
+                        .errors_before = diagnostics->error_count,
+                        .is_snippet = is_snippet};
+    if (is_snippet) parser.insertions = (DogInsertions){{DOG_TOKEN_SNIPPET}, 1};
     if (dog_fault_check_source(diagnostics, source)) {
         dog_feed_advance(&parser);
         if (!dog_grammar_run(&parser)) *module = (DogAstModule){0};
@@ -21,6 +23,16 @@ DogAstModule *dog_parser_parse(DogArena *arena, DogNames *names, DogSource *sour
     module->source = source;
     module->has_errors = diagnostics->error_count != parser.errors_before;
     return module;
+}
+
+DogAstModule *dog_parser_parse(DogArena *arena, DogNames *names, DogSource *source,
+                               DogDiagnostics *diagnostics) {
+    return parse(arena, names, source, diagnostics, false);
+}
+
+DogAstModule *dog_parser_parse_snippet(DogArena *arena, DogNames *names, DogSource *source,
+                                       DogDiagnostics *diagnostics) {
+    return parse(arena, names, source, diagnostics, true);
 }
 
 void dog_parser_error(DogParser *parser, DogSpan span, const char *pattern, ...) {

@@ -11,4 +11,9 @@
 DogAstModule *dog_parser_parse(DogArena *arena, DogNames *names, DogSource *source,
                                DogDiagnostics *diagnostics);
 
+// The same for a snippet: what is typed at a prompt. It holds imports, declarations, statements and
+// expressions in any order, and may leave out its last `;`.
+DogAstModule *dog_parser_parse_snippet(DogArena *arena, DogNames *names, DogSource *source,
+                                       DogDiagnostics *diagnostics);
+
 #endif

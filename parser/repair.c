@@ -176,8 +176,8 @@ static const char *describe_punctuation(DogParser *parser, const DogProbe *here)
 }
 
 static const char *describe_expected(DogParser *parser, const DogProbe *here) {
-    if (dog_probe_accepts(here, DOG_TOKEN_STRUCT)) return "a declaration";
     if (dog_probe_wants_statement(here)) return "a statement";
+    if (dog_probe_accepts(here, DOG_TOKEN_STRUCT)) return "a declaration";
     if (dog_probe_accepts(here, DOG_TOKEN_INTEGER)) return "an expression";
     if (dog_probe_accepts(here, DOG_TOKEN_MISSING_OPERAND)) return "a type";
     if (dog_probe_accepts(here, DOG_TOKEN_MISSING_MEMBER)) return "a member name";

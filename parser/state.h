@@ -39,6 +39,7 @@ typedef struct DogParser {
     DogSource *source;
     DogDiagnostics *diagnostics;
     DogAstModule *module;
+    bool is_snippet;
 
     DogLexer lexer;
     DogToken previous, token; // the last that bison was given, and the next from the text
@@ -66,6 +67,11 @@ bool dog_parser_misfit(DogParser *parser, DogSpan span, const char *pattern, ...
 
 static inline bool dog_parser_has_too_many_errors(const DogParser *parser) {
     return parser->diagnostics->error_count - parser->errors_before > DOG_MAX_DIAGNOSTICS;
+}
+
+// Comes just before the report of an error that more text could mend.
+static inline void dog_parser_note_early_end(DogParser *parser) {
+    parser->module->is_unfinished |= parser->diagnostics->error_count == parser->errors_before;
 }
 
 // The token as a message quotes it.

@@ -24,9 +24,7 @@ DogCheckedFunction *dog_function_new(DogChecker *checker, DogFunctionKind kind, 
     function->offset = span.start;
     function->unit_count = 1;
     function->units = main_flow_alone;
-    // A linked file's closures are checked only for the types that they give to its variables.
-    bool is_unneeded = checker->file->is_linked && kind == DOG_FUNCTION_CLOSURE;
-    if (!checker->is_discarding && !is_unneeded) dog_function_keep(checker, function);
+    if (!checker->is_discarding) dog_function_keep(checker, function);
     return function;
 }
 

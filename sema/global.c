@@ -7,8 +7,10 @@
 
 #include "sema/constant.h"
 #include "sema/expression.h"
+#include "sema/foreign.h"
 #include "sema/function.h"
 #include "sema/node.h"
+#include "sema/snippet.h"
 #include "sema/types.h"
 #include "sema/variable.h"
 
@@ -25,6 +27,7 @@ struct DogGlobal {
     const DogType **declared; // NULL where a type is left out
     DogAstExpressions asts;
     uint32_t order;
+    uint32_t end; // the offset where its declaration ends
     DogProgress progress;
     bool has_errors;
     Stage stage;
@@ -44,6 +47,7 @@ typedef struct DogGlobals {
     DOG_LIST(DogGlobal *) all, stack;
     DOG_LIST(Use) uses;
     DogGlobal *current;
+    uint32_t placed; // how many of `all` a snippet's statements have passed
 } DogGlobals;
 
 void dog_global_start(DogChecker *checker) {
@@ -61,6 +65,7 @@ static void declare_group(DogChecker *checker, const DogAstDeclaration *ast,
         .declared = DOG_NEW_ARRAY(checker->arena, const DogType *, count),
         .asts = values,
         .order = checker->globals->all.count,
+        .end = ast->span.end,
     };
     DOG_PUSH(checker->arena, &checker->globals->all, global);
     bool is_constant = ast->kind == DOG_AST_DECLARE_CONST;
@@ -93,6 +98,10 @@ void dog_global_declare(DogChecker *checker, const DogAstDeclaration *ast) {
 }
 
 // ---- Uses ----
+
+bool dog_global_is_declared_after(const DogSymbol *symbol, uint32_t offset) {
+    return symbol->global != NULL && offset < symbol->global->end;
+}
 
 bool dog_global_is_ready(DogChecker *checker, const DogSymbol *symbol) {
     DogGlobal *global = symbol->global;
@@ -224,7 +233,25 @@ static void resolve(DogChecker *checker, DogGlobals *globals, DogGlobal *first) 
     }
 }
 
+// If the source is at odds with its module, a variable may have no field.
+static void adopt_linked_types(DogChecker *checker, DogGlobal *global, const DogType *variables) {
+    for (uint32_t i = 0; i < global->count; i++) {
+        DogSymbol *symbol = global->symbols[i];
+        if (symbol->name == NULL) continue;
+        if (symbol->index < variables->field_count) {
+            symbol->type = dog_foreign_type(checker, variables->fields[symbol->index].type);
+        } else {
+            dog_sema_error(checker, symbol->span, "the linked program has no such variable");
+        }
+    }
+    global->progress = DOG_FINISHED;
+}
+
 static void resolve_declared_types(DogChecker *checker, DogGlobal *global) {
+    if (checker->file->is_linked && global->kind != DOG_AST_DECLARE_CONST) {
+        adopt_linked_types(checker, global, checker->file->linked_variables);
+        return;
+    }
     for (uint32_t i = 0; i < global->count; i++) {
         if (global->binders[i].type == NULL) continue;
         global->declared[i] = dog_check_type(checker, global->binders[i].type);
@@ -245,15 +272,31 @@ static void add_initialisation(DogChecker *checker, const DogGlobal *global, Dog
     }
 }
 
-static void make_initialiser(DogChecker *checker, const DogGlobals *globals) {
+void dog_global_initialise_up_to(DogChecker *checker, uint32_t offset, DogBlock *block) {
+    DogGlobals *globals = checker->file->loose_globals;
+    for (; globals->placed < globals->all.count; globals->placed++) {
+        const DogGlobal *global = globals->all.items[globals->placed];
+        if (global->end > offset) break;
+        if (global->stage == STAGE_IN_ORDER) add_initialisation(checker, global, block);
+    }
+}
+
+static void make_initialiser(DogChecker *checker, DogGlobals *globals) {
+    bool has_statements = checker->file->ast->statements.count > 0;
     DogBlock block = {0};
-    for (Stage stage = STAGE_CONSTANT; stage < STAGE_COUNT; stage++) {
+    for (Stage stage = STAGE_CONSTANT; stage < (has_statements ? STAGE_IN_ORDER : STAGE_COUNT);
+         stage++) {
         for (uint32_t i = 0; i < globals->all.count; i++) {
             const DogGlobal *global = globals->all.items[i];
             if (global->kind != DOG_AST_DECLARE_CONST && global->stage == stage) {
                 add_initialisation(checker, global, &block);
             }
         }
+    }
+    if (has_statements) {
+        checker->file->loose_globals = globals;
+        dog_snippet_define(checker, block);
+        return;
     }
     if (block.count == 0) return;
     DogSpan start = dog_sema_point(block.items[0]->offset);

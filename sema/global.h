@@ -17,4 +17,10 @@ bool dog_global_is_ready(DogChecker *checker, const DogSymbol *symbol);
 // Names any constant, or a module's variable, at `span`.
 DogExpression *dog_check_global_use(DogChecker *checker, const DogSymbol *symbol, DogSpan span);
 
+// Whether it is a module's constant or variable whose declaration ends after `offset`.
+bool dog_global_is_declared_after(const DogSymbol *symbol, uint32_t offset);
+
+// In a snippet: initialises the variables that are declared before `offset`, and still wait.
+void dog_global_initialise_up_to(DogChecker *checker, uint32_t offset, DogBlock *block);
+
 #endif

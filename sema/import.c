@@ -40,8 +40,11 @@ static DogSourceFile *add_file(Loader *loader, const char *name, const char *pat
 
 static void start_file(Loader *loader, DogSourceFile *file) {
     DogChecker *checker = loader->checker;
-    file->ast =
-        dog_parser_parse(checker->scratch, &checker->names, file->source, checker->diagnostics);
+    // A linked file may have been a snippet, and every module is one too.
+    bool is_snippet =
+        file->is_linked || (file->is_entry && checker->options->entry_form != DOG_ENTRY_MODULE);
+    file->ast = (is_snippet ? dog_parser_parse_snippet : dog_parser_parse)(
+        checker->scratch, &checker->names, file->source, checker->diagnostics);
     file->progress = DOG_IN_PROGRESS;
     DOG_PUSH(checker->arena, &loader->stack, file);
 }
@@ -57,6 +60,7 @@ static DogSourceFile *find_file(Loader *loader, const char *name, const char *pa
             options->find_link(options->resolve_context, arena, name, &file->reason);
         file->source = linked.source;
         file->outer_name = linked.outer;
+        file->linked_variables = linked.variables;
         file->is_linked = linked.source != NULL || file->reason != NULL;
     }
     if (!file->is_linked && options->resolve != NULL) {

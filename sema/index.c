@@ -1,6 +1,7 @@
 // sema/index.c: fills an editor's index. A muted trial is done again in earnest, so it is ignored.
 #include "sema/index.h"
 
+#include "sema/builtin_call.h"
 #include "sema/function.h"
 
 static DogIndex *index_of(const DogChecker *checker) {
@@ -40,6 +41,33 @@ void dog_index_search_scopes(DogChecker *checker, DogSpan span, DogLookup lookup
         const DogSymbol *owner = checker->body->owner;
         if (owner != NULL) dog_index_search(checker, span, lookup, &owner->members->symbols);
     }
-    dog_index_search(checker, span, lookup, &checker->file->names.symbols);
+    for (const DogSourceFile *file = checker->file; file != NULL; file = file->outer) {
+        if (!dog_index_search(checker, span, lookup, &file->names.symbols)) return;
+    }
     dog_index_search(checker, span, lookup, &checker->builtins.symbols);
+}
+
+// `join` is only for arrays of strings, for example.
+static bool takes_receiver(const DogBuiltin *first, const DogType *receiver) {
+    for (const DogBuiltin *row = first; row != NULL; row = dog_sema_next_overload(row)) {
+        DogBuiltinCall call = dog_builtin_call(row);
+        if (dog_builtin_match(&call, 0, receiver)) return true;
+    }
+    return false;
+}
+
+bool dog_index_offers(const DogIndex *index, const DogSymbol *symbol) {
+    const char *name = symbol->name->bytes;
+    bool is_made_up = strstr(name, DOG_INDEX_PLACEHOLDER) != NULL || strchr(name, '?') != NULL;
+    if (is_made_up) return false;
+    switch (index->lookup) {
+    case DOG_LOOKUP_TYPE:
+        return symbol->kind == DOG_SYMBOL_TYPE || symbol->kind == DOG_SYMBOL_MODULE;
+    case DOG_LOOKUP_PROPERTY:
+        return symbol->kind == DOG_SYMBOL_FIELD || symbol->kind == DOG_SYMBOL_VARIABLE;
+    case DOG_LOOKUP_MEMBER:
+        if (index->receiver == NULL || symbol->builtin == NULL) return symbol->is_pub;
+        return takes_receiver(symbol->builtin, index->receiver);
+    default: return symbol->role != DOG_ROLE_SELF; // which is among the keywords
+    }
 }

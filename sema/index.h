@@ -58,4 +58,10 @@ bool dog_index_search(DogChecker *checker, DogSpan span, DogLookup lookup,
 // The same for a bare name, which is sought in every place that a value or a type can come from.
 void dog_index_search_scopes(DogChecker *checker, DogSpan span, DogLookup lookup);
 
+// To learn what could stand at a cursor, put this there: a name that nothing declares.
+#define DOG_INDEX_PLACEHOLDER "DogCompletionPlaceholder"
+
+// Whether one of the index's candidates could really stand at its cursor.
+bool dog_index_offers(const DogIndex *index, const DogSymbol *symbol);
+
 #endif

@@ -364,6 +364,7 @@ typedef struct DogCheckedProgram {
     DOG_LIST(const DogImport *) externs; // every `extern fn`, called or not
     DOG_LIST(const DogType *) declared;  // every declared type and error kind, used or not
     const DogCheckedFunction *main;      // the entry file's, if it has a valid one; else NULL
+    bool explains_asserts;               // a failed comparison leaves both its sides in the error
 } DogCheckedProgram;
 
 #endif

@@ -190,11 +190,21 @@ static bool is_passed_by_call(DogChecker *checker, const DogSymbol *symbol) {
     return symbol->type->kind != DOG_TYPE_FUNCTION;
 }
 
-static DogSymbol *find_outside_function(DogChecker *checker, const DogName *name, bool is_called) {
+// A variable hides one of an outer file only from the end of its declaration, as a local does. So a
+// prompt takes `let n = n + 1`.
+static DogSymbol *find_in_file(const DogSourceFile *file, DogAstName name) {
+    DogSymbol *symbol = dog_namespace_find_in_file(file, name.name);
+    bool is_early = symbol != NULL && symbol->file == file &&
+                    dog_global_is_declared_after(symbol, name.span.start);
+    DogSymbol *hidden = is_early ? dog_namespace_find_in_file(file->outer, name.name) : NULL;
+    return hidden != NULL ? hidden : symbol;
+}
+
+static DogSymbol *find_outside_function(DogChecker *checker, DogAstName name, bool is_called) {
     const DogSymbol *owner = checker->body->owner;
-    DogSymbol *found[] = {owner == NULL ? NULL : dog_namespace_find(owner->members, name),
-                          dog_namespace_find_in_file(checker->file, name),
-                          dog_namespace_find(&checker->builtins, name)};
+    DogSymbol *found[] = {owner == NULL ? NULL : dog_namespace_find(owner->members, name.name),
+                          find_in_file(checker->file, name),
+                          dog_namespace_find(&checker->builtins, name.name)};
     DogSymbol *passed = NULL;
     for (size_t i = 0; i < DOG_COUNT(found); i++) {
         DogSymbol *symbol = found[i];
@@ -209,7 +219,7 @@ DogSymbol *dog_scope_find(DogChecker *checker, DogAstName name, bool is_called,
                           const DogType *hint) {
     dog_index_search_scopes(checker, name.span, DOG_LOOKUP_VALUE);
     DogSymbol *symbol = dog_scope_find_local(checker, name.name);
-    if (symbol == NULL) symbol = find_outside_function(checker, name.name, is_called);
+    if (symbol == NULL) symbol = find_outside_function(checker, name, is_called);
     if (symbol == NULL) {
         report_unknown(checker, name, hint);
         return NULL;

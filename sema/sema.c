@@ -54,6 +54,7 @@ const DogCheckedProgram *dog_sema_check(DogArena *arena, DogDiagnostics *diagnos
     dog_type_table_init(checker->types, arena, sizeof(DogType));
     checker->program = DOG_NEW(arena, DogCheckedProgram);
     checker->program->types = checker->types;
+    checker->program->explains_asserts = options->tests == DOG_TESTS_KEEP;
     checker->program->bodies = dog_arena_child(arena);
 
     dog_universe_declare(checker);

@@ -14,7 +14,8 @@ typedef DogSource *(*DogImportResolver)(void *context, DogArena *arena, const ch
 // A file of a loaded program. Its source is read for its declarations alone.
 typedef struct DogLinkedSource {
     DogSource *source;
-    const char *outer; // the name of the linked file that it was compiled inside, or NULL
+    const char *outer;        // the name of the linked file that it was compiled inside, or NULL
+    const DogType *variables; // as its module has them, so that no initialiser need be checked
 } DogLinkedSource;
 
 // Finds the linked file that an import would call `name`, or gives a NULL source. It runs as
@@ -39,6 +40,13 @@ typedef enum DogTestMode {
     DOG_TESTS_KEEP,  // the entry file's become functions of kind DOG_FUNCTION_TEST
 } DogTestMode;
 
+// The statements of a snippet (see parser/parser.h) run as its file's initialiser.
+typedef enum DogEntryForm {
+    DOG_ENTRY_MODULE,
+    DOG_ENTRY_SNIPPET,
+    DOG_ENTRY_PROMPT, // a snippet that prints the value of each expression that stands alone
+} DogEntryForm;
+
 typedef enum DogWarningMode {
     DOG_WARN_NOWHERE,
     DOG_WARN_IN_ENTRY,
@@ -54,6 +62,7 @@ typedef struct DogSemaOptions {
     // A linked file, all of whose names the entry file sees bare unless it shadows them; or NULL.
     const char *inside;
     const DogProbe *probe; // or NULL
+    DogEntryForm entry_form;
     bool needs_main;
     DogTestMode tests;
     DogWarningMode warnings;

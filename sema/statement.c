@@ -10,6 +10,7 @@
 #include "sema/match.h"
 #include "sema/node.h"
 #include "sema/scope.h"
+#include "sema/snippet.h"
 #include "sema/types.h"
 #include "sema/variable.h"
 #include "sema/warning.h"
@@ -185,6 +186,7 @@ bool dog_check_statement(DogChecker *checker, const DogAstStatement *ast, DogBlo
     for (uint32_t i = 0; i < ast->labels.count; i++) {
         dog_check_label(checker, ast->labels.items[i], block);
     }
+    if (ast->is_loose && dog_check_loose_statement(checker, ast, block)) return true;
     DogStatement *statement = NULL;
     switch (ast->kind) {
     case DOG_AST_CONST: dog_check_local_constant(checker, &ast->variables); return true;

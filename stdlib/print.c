@@ -36,6 +36,43 @@ DOG_DEFINE_BUILTIN(interpolate) {
     return dog_scratch_finish(&scratch, is_written, outputs);
 }
 
+DOG_DEFINE_BUILTIN(quote) {
+    const DogSignature *signature = self->signature;
+    DogScratch scratch;
+    DogBuffer *out = dog_scratch_open(vm, &scratch);
+    bool is_written = true;
+    for (uint32_t i = 0; is_written && i < signature->parameter_count; i++) {
+        if (i > 0) dog_buffer_add_string(out, ", ");
+        is_written = dog_text_write(vm, out, signature->parameters[i], inputs, true);
+        inputs += signature->parameters[i]->value.slot_count;
+    }
+    return dog_scratch_finish(&scratch, is_written, outputs);
+}
+
+// Data that is too deep to write is cut short, so that the assert's own error is still the one
+// thrown.
+static bool write_side(DogVm *vm, DogBuffer *out, const char *label, const DogType *type,
+                       const DogSlot *value) {
+    dog_buffer_add_string(out, label);
+    if (!dog_text_write(vm, out, type, value, true)) dog_buffer_add_string(out, "...");
+    dog_buffer_add_byte(out, '\n');
+    return vm->halt == DOG_OK;
+}
+
+DOG_DEFINE_BUILTIN(explain) {
+    (void)outputs;
+    const DogType *left = self->signature->parameters[1], *right = self->signature->parameters[2];
+    DogScratch scratch;
+    DogBuffer *out = dog_scratch_open(vm, &scratch);
+    bool is_written = write_side(vm, out, "   left: ", left, inputs + 1) &&
+                      write_side(vm, out, "  right: ", right, inputs + 1 + left->value.slot_count);
+    DogSlot text;
+    if (!dog_scratch_finish(&scratch, is_written, &text)) return false;
+    dog_barrier(vm, inputs[0].error->explanation);
+    inputs[0].error->explanation = text.string;
+    return true;
+}
+
 static bool send(DogVm *vm, const DogOutput *output, DogText text) {
     if (text.length == 0 || output->write == NULL) return true;
     return output->write(output->context, text.bytes, text.length) ||

@@ -7,6 +7,7 @@ A fenced block is treated according to the words after its opening fence:
   c            if it has a main: compiled with libdog and run; `// prints:` comments give its output
   console      each line that starts with "$ " is run by sh, and must print the lines that follow
                it, where a line of just "..." stands for any lines
+  prompt       a session at the prompt, which tests/cli/prompt_test.py types into a terminal
 """
 
 import os

@@ -28,6 +28,7 @@ DogError *dog_error_new(DogVm *vm, const DogType *kind, DogString *message) {
     if (error == NULL) return NULL;
     error->kind = kind;
     error->message = message;
+    error->explanation = NULL;
     error->sites = NULL;
     error->is_passing = false;
     return error;
@@ -163,6 +164,7 @@ void dog_error_write_report(DogBuffer *out, const DogError *error) {
     dog_buffer_format(out, "%s: ", error->kind->name);
     dog_buffer_add(out, dog_string_text(error->message));
     dog_buffer_add_byte(out, '\n');
+    if (error->explanation != NULL) dog_buffer_add(out, dog_string_text(error->explanation));
     write_sites(out, sites, count);
 }
 

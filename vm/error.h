@@ -21,8 +21,9 @@ struct DogError {
     DogObject object;
     const DogType *kind;
     DogString *message;
-    DogString *sites; // the bytes of DogSites, innermost first; NULL until it is first thrown
-    bool is_passing;  // a finally block or the host is passing it on, so its next throw is no news
+    DogString *explanation; // lines for its report, which scripts never see; or NULL
+    DogString *sites;       // the bytes of DogSites, innermost first; NULL until it is first thrown
+    bool is_passing; // a finally block or the host is passing it on, so its next throw is no news
 };
 
 // The caller keeps `message` alive.
@@ -54,7 +55,7 @@ bool dog_source_call_leave(DogSourceCall *call);
 // One line for each call, innermost first: "  at name (path:line)".
 void dog_error_write_trace(DogBuffer *out, const DogError *error);
 
-// "PATH:LINE: Kind: message", a line end, and the trace.
+// "PATH:LINE: Kind: message", a line end, any explanation, and the trace.
 void dog_error_write_report(DogBuffer *out, const DogError *error);
 
 // The trace of where the script was at the last halt.

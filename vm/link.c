@@ -44,10 +44,13 @@ static void list_declarations(DogLinker *linker, DogProgram *program) {
     for (uint32_t i = 0; i < module->type_count; i++) {
         const DogType *type = module->types[i];
         if (type->kind < DOG_TYPE_ENUM) continue;
-        enter_type(linker, program, type)->constant = dog_program_type(program, type);
+        const DogType *loaded = dog_program_type(program, type);
+        if (dog_vm_type(loaded)->program == program)
+            enter_type(linker, program, type)->constant = loaded;
     }
     for (uint32_t i = 0; i < module->function_count; i++) {
         const DogFunction *function = &module->functions[i];
+        if (dog_function_is_linked(function)) continue;
         enter_function(linker, program, module->files[function->file].name, function)->pointer =
             program->callees[i];
     }

@@ -140,6 +140,7 @@ DOG_INLINE size_t scan(DogVm *vm, DogGrey grey) {
         return 1;
     case DOG_TYPE_ERROR:
         dog_heap_mark(vm, slot.error->message);
+        dog_heap_mark(vm, slot.error->explanation);
         dog_heap_mark(vm, slot.error->sites);
         return USUAL_UNITS;
     case DOG_TYPE_COROUTINE: dog_heap_scan_coroutine(vm, slot.coroutine); return USUAL_UNITS;

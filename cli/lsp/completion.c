@@ -4,7 +4,6 @@
 // that name. So what is offered follows the language's own rules of scope.
 #include "cli/lsp/describe.h"
 #include "cli/lsp/draft.h"
-#include "sema/builtin_call.h"
 #include "sema/record.h"
 
 enum { KIND_METHOD = 2, KIND_MODULE = 9, KIND_KEYWORD = 14 };
@@ -38,33 +37,10 @@ static void add_symbol(Offer *offer, const DogSymbol *symbol, const char *label,
                         dog_lsp_markup(doc, request->server->completes_in_markdown));
 }
 
-// `join` is only for arrays of strings, for example.
-static bool takes_receiver(const DogBuiltin *first, const DogType *receiver) {
-    for (const DogBuiltin *row = first; row != NULL; row = dog_sema_next_overload(row)) {
-        DogBuiltinCall call = dog_builtin_call(row);
-        if (dog_builtin_match(&call, 0, receiver)) return true;
-    }
-    return false;
-}
-
-static bool is_suitable(const DogIndex *index, const DogSymbol *symbol) {
-    if (strstr(symbol->name->bytes, DOG_LSP_PLACEHOLDER) != NULL) return false;
-    switch (index->lookup) {
-    case DOG_LOOKUP_TYPE:
-        return symbol->kind == DOG_SYMBOL_TYPE || symbol->kind == DOG_SYMBOL_MODULE;
-    case DOG_LOOKUP_PROPERTY:
-        return symbol->kind == DOG_SYMBOL_FIELD || symbol->kind == DOG_SYMBOL_VARIABLE;
-    case DOG_LOOKUP_MEMBER:
-        if (index->receiver == NULL || symbol->builtin == NULL) return symbol->is_pub;
-        return takes_receiver(symbol->builtin, index->receiver);
-    default: return symbol->role != DOG_ROLE_SELF; // which is among the keywords
-    }
-}
-
 static void add_candidates(Offer *offer, const DogIndex *index) {
     for (uint32_t i = 0; i < index->candidates.count; i++) {
         const DogSymbol *symbol = index->candidates.items[i];
-        if (!is_suitable(index, symbol)) continue;
+        if (!dog_index_offers(index, symbol)) continue;
         DogMapValue *uses =
             dog_map_enter_word(offer->request->arena, &offer->taken, symbol->name->index);
         if (uses->number++ == 0) add_symbol(offer, symbol, symbol->name->bytes, rank_of(symbol));

@@ -13,7 +13,7 @@ static DogText write_draft(DogLspRequest *request, size_t start, const char *end
     DogText text = request->text;
     DogBuffer *draft = dog_lsp_start_text(request);
     dog_buffer_add(draft, (DogText){text.bytes + start, request->cursor - start});
-    dog_buffer_format(draft, "%s%s", DOG_LSP_PLACEHOLDER, ending);
+    dog_buffer_format(draft, "%s%s", DOG_INDEX_PLACEHOLDER, ending);
     dog_buffer_add(draft, (DogText){text.bytes + rest, text.length - rest});
     if (draft->failed) dog_arena_abandon(request->arena);
     return dog_buffer_text(draft);

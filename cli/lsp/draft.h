@@ -5,9 +5,6 @@
 #include "cli/lsp/analysis.h"
 #include "cli/lsp/cursor.h"
 
-// Nothing declares this, so the checker looks for it everywhere that it can.
-#define DOG_LSP_PLACEHOLDER "DogCompletionPlaceholder"
-
 const DogLspAnalysis *dog_lsp_analyse_draft(DogLspRequest *request, const DogLspCursor *cursor);
 
 #endif

@@ -1,0 +1,140 @@
+// cli/prompt/session.c: each input is a module, linked inside the earlier ones.
+//
+// So it sees their names and may hide them, and nothing is run twice.
+#include "cli/prompt/session.h"
+
+#include "api/compile_source.h"
+#include "api/host.h"
+#include "cli/terminal.h"
+#include "lexer/lexer.h"
+#include "parser/parser.h"
+#include "vm/program.h"
+
+// The work on one input.
+typedef struct Job {
+    DogSession *session;
+    DogText input;
+    const DogAstModule *ast;
+    DogProgram **links, **all_links;
+    DogProgram *program;
+} Job;
+
+int dog_session_open(DogSession *session, const DogOptions *options) {
+    *session =
+        (DogSession){.import_folders = options->import_folders, .memory.arena = &session->arena};
+    dog_arena_init(&session->arena, dog_allocator_default());
+    dog_arena_init(&session->scratch, dog_allocator_default());
+    session->import_folders[0] = "";
+    return dog_script_begin(&session->script, session->path, options);
+}
+
+void dog_session_close(DogSession *session) {
+    dog_script_close(&session->script);
+    dog_arena_free(&session->arena);
+    dog_arena_free(&session->scratch);
+}
+
+// The optimiser would assume that no later input assigns or watches this one's variables.
+static DogCompileOptions compile_options(const DogSession *session, DogProgram *const *links) {
+    DogCompileOptions options = {.import_folders = session->import_folders,
+                                 .links = links,
+                                 .unoptimised = true,
+                                 .colour = dog_terminal_has_colour()};
+    for (; *links != NULL; links++) {
+        options.inside = (*links)->module->files[(*links)->module->file_count - 1].name;
+    }
+    return options;
+}
+
+static void read_input(void *context) {
+    Job *job = context;
+    DogArena *arena = &job->session->scratch;
+    job->ast = dog_parser_parse_snippet(arena, &(DogNames){.arena = arena},
+                                        dog_source_new(arena, "", job->input),
+                                        &(DogDiagnostics){.arena = arena});
+    job->links = dog_prompt_memory_links(&job->session->memory, job->ast, arena);
+    job->all_links = dog_prompt_memory_links(&job->session->memory, NULL, arena);
+}
+
+static bool begin(Job *job, DogSession *session, DogText input) {
+    *job = (Job){.session = session, .input = input};
+    dog_arena_reset(&session->scratch);
+    return dog_arena_protect(&session->scratch, read_input, job);
+}
+
+static DogStatus compile(const Job *job, DogProgram *const *links, DogModule **module) {
+    const DogSession *session = job->session;
+    DogCompileOptions options = compile_options(session, links);
+    return dog_compile_snippet(session->script.vm, session->path, job->input, &options,
+                               DOG_ENTRY_PROMPT, module);
+}
+
+static void keep(void *context) {
+    const Job *job = context;
+    dog_prompt_memory_keep(&job->session->memory, job->ast, job->program);
+}
+
+static DogStatus run(Job *job) {
+    DogSession *session = job->session;
+    DogVm *vm = session->script.vm;
+    snprintf(session->path, sizeof session->path, "<input %zu>", ++session->input_count);
+    DogModule *module = NULL;
+    DogStatus status = compile(job, job->links, &module);
+    // The advice on a misspelt name needs all of those that there are.
+    if (status == DOG_COMPILE_ERROR) status = compile(job, job->all_links, &module);
+    if (status != DOG_OK) return status;
+    dog_script_catch_interrupt(vm);
+    status = dog_script_release_interrupt(dog_load_linked(vm, module, job->links, &job->program));
+    dog_release_module(module);
+    if (status != DOG_OK) return status;
+    return dog_arena_protect(&session->arena, keep, job) ? DOG_OK : dog_host_fail_memory(vm);
+}
+
+static bool is_empty(const DogAstModule *ast) {
+    return !ast->has_errors &&
+           ast->imports.count + ast->declarations.count + ast->statements.count == 0;
+}
+
+bool dog_session_enter(DogSession *session, DogText input, DogStatus *status) {
+    Job job;
+    if (!begin(&job, session, input)) {
+        *status = dog_host_fail_memory(session->script.vm);
+        return true;
+    }
+    if (job.ast->is_unfinished) return false;
+    *status = is_empty(job.ast) ? DOG_OK : run(&job);
+    return true;
+}
+
+// ---- Completion ----
+
+static DogTokenKind kind_before_last_word(const DogSource *source) {
+    DogLexer lexer = dog_lexer_new(source, 0);
+    DogTokenKind previous = DOG_TOKEN_END;
+    for (DogToken token; (token = dog_lexer_next(&lexer)).kind != DOG_TOKEN_END;) {
+        if (token.span.end < source->text.length || !dog_token_is_word(token.kind))
+            previous = token.kind;
+    }
+    return previous;
+}
+
+static void add_word(DogBuffer *words, const char *word) {
+    dog_buffer_add(words, (DogText){word, strlen(word) + 1});
+}
+
+void dog_session_list_words(DogSession *session, DogText input, DogBuffer *words) {
+    Job job;
+    if (!begin(&job, session, input)) return;
+    DogTokenKind before = kind_before_last_word(job.ast->source);
+    if (before == DOG_TOKEN_IMPORT) {
+        for (const char *const *name = dog_builtin_modules; *name != NULL; name++)
+            add_word(words, *name);
+        return;
+    }
+    DogCompileOptions options = compile_options(session, job.all_links);
+    dog_compile_list_names(session->script.vm, input, &options, words);
+    if (before == DOG_TOKEN_DOT || before == DOG_TOKEN_QUESTION_DOT) return;
+    for (DogTokenKind kind = DOG_TOKEN_ARCHIVED; dog_token_is_word(kind); kind++) {
+        add_word(words, dog_token_text(kind));
+    }
+}

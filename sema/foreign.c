@@ -1,0 +1,48 @@
+// sema/foreign.c: a declared type is found by its file and name, and the rest by their parts.
+#include "sema/foreign.h"
+
+#include "sema/symbol.h"
+#include "sema/types.h"
+
+static const DogType *find_declared(DogChecker *checker, const DogType *foreign) {
+    const DogName *name = dog_names_intern(&checker->names, dog_text_of(foreign->name));
+    for (uint32_t i = 0; i < checker->files.count; i++) {
+        const DogSourceFile *file = checker->files.items[i];
+        if (strcmp(file->name, foreign->file) != 0) continue;
+        const DogSymbol *symbol = dog_namespace_find(&file->names, name);
+        if (symbol != NULL && symbol->kind == DOG_SYMBOL_TYPE) return symbol->type;
+    }
+    dog_sema_error(checker, (DogSpan){0, 0}, "the source does not declare '%s'", foreign->name);
+    return &dog_type_invalid;
+}
+
+const DogType **dog_foreign_types(DogChecker *checker, const DogType *const *foreign,
+                                  uint32_t count) {
+    const DogType **types = DOG_NEW_ARRAY(checker->arena, const DogType *, count);
+    for (uint32_t i = 0; i < count; i++) types[i] = dog_foreign_type(checker, foreign[i]);
+    return types;
+}
+
+static const DogType *translate_function(DogChecker *checker, DogSignature signature) {
+    signature.parameters =
+        dog_foreign_types(checker, signature.parameters, signature.parameter_count);
+    signature.results = dog_foreign_types(checker, signature.results, signature.result_count);
+    signature.yield_type = dog_foreign_type(checker, signature.yield_type);
+    return dog_sema_function_type(checker, &signature);
+}
+
+// Recurses no deeper than DOG_TYPE_DEPTH_LIMIT.
+const DogType *dog_foreign_type(DogChecker *checker, const DogType *foreign) {
+    if (foreign == NULL || dog_type_primitive(foreign->kind) != NULL) return foreign;
+    const DogType *element = dog_foreign_type(checker, foreign->element);
+    if (dog_sema_is_invalid(element)) return element;
+    switch (foreign->kind) {
+    case DOG_TYPE_ARRAY: return dog_sema_array(checker, element);
+    case DOG_TYPE_TABLE:
+        return dog_sema_table(checker, dog_foreign_type(checker, foreign->key), element);
+    case DOG_TYPE_OPTIONAL: return dog_sema_optional(checker, element);
+    case DOG_TYPE_COROUTINE: return dog_type_coroutine(checker->types, element);
+    case DOG_TYPE_FUNCTION: return translate_function(checker, foreign->signature);
+    default: return find_declared(checker, foreign);
+    }
+}
