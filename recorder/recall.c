@@ -73,7 +73,7 @@ void dog_change_write_target(DogBuffer *out, const DogRecordedChange *change) {
     const char *variable = change->variable == NULL ? "" : change->variable->name;
     if (change->field != NULL) {
         write_field(out, change, variable);
-    } else {
+    } else if (change->variable != NULL) {
         write_variable(out, change->variable);
     }
     if (change->kind != DOG_CHANGE_ELEMENT) return;

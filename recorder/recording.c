@@ -173,7 +173,7 @@ static void begin_element_store(const DogVm *vm, DogRecordedChange *store, const
     DogOp op = instruction->op;
     DogSlot room[2];
     DogSlot container = *operand_slots(frame, inputs[0], room);
-    const DogSlot *key = inputs == last ? NULL : operand_slots(frame, inputs[1], room);
+    const DogSlot *key = operand_slots(frame, inputs[inputs != last], room); // `pop` has none
     const DogType *type = dog_object_type(container.object);
     const DogSlot *old = type->kind == DOG_TYPE_ARRAY
                              ? begin_array_store(store, instruction, container.array, key)
