@@ -129,6 +129,11 @@ static bool check_operands(const DogCommand *command, const DogOptions *options)
         dog_terminal_error("'dog %s' needs %s", command->name, command->operands);
         return false;
     }
+    if (options->operand_count > 0 && command->most_operands == 0) {
+        dog_terminal_error("'dog %s' takes only options, not '%s'", command->name,
+                           options->operands[0]);
+        return false;
+    }
     if (options->operand_count > command->most_operands) {
         dog_terminal_error("'dog %s' takes just %s, and '%s' is one too many", command->name,
                            command->operands, options->operands[command->most_operands]);

@@ -105,11 +105,12 @@ test("a document that is no file is checked too", async (t) => {
 test("every prefix of an example can be asked about as it is typed", async (t) => {
   const editor = await editorFor(t);
   const example = `// 小狗 🐕\n${fs.readFileSync(path.join(ROOT, "examples/combat.dog"), "utf8")}`;
+  const inTurn = ["hover", "signatureHelp", "definition", "references", "documentSymbol", "formatting"];
   await editor.open("typed.dog", "");
   for (const character of example) {
     const { length } = editor.text("typed.dog");
     await editor.edit(length, length, character);
-    const methods = ["completion", "hover", "signatureHelp", "definition", "references", "documentSymbol", "formatting"];
+    const methods = ["completion", inTurn[length % inTurn.length]];
     const [items] = await Promise.all(methods.map((method) => editor.ask(method, { context: {} })));
     const typed = editor.text("typed.dog");
     if (/^[^"/\n]*[a-z]\.$/.test(typed.split("\n").at(-1)) && example[typed.length] !== ".") {

@@ -37,6 +37,12 @@ test("the exit status is 0 only after a shutdown", () => {
   assert.deepEqual(endings.map((ending) => converse(START, ending).status), [0, 1, 1, 1]);
 });
 
+test("a file on the command line is refused", () => {
+  const { status, stderr } = spawnSync(DOG, ["lsp", "a.dog"], { encoding: "utf8" });
+  assert.equal(status, 2);
+  assert.match(stderr, /takes only options, not 'a.dog'/);
+});
+
 test("headers may vary", () => {
   const content = JSON.stringify({ id: 1, method: "unknown" });
   assertSurvives(`content-length:${content.length}\nContent-Type: application/vscode-jsonrpc\n\n${content}\r\n`, "1 -32601");
