@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "api/compile_meter.h"
 #include "api/load.h"
 #include "sema/index.h"
 #include "support/file.h"
@@ -12,6 +13,7 @@
 typedef struct Compilation {
     DogVm *vm;
     const DogCompileOptions *options;
+    DogCompileMeter meter;
     DogArena arena;
     DogBuffer file;       // the import that is being read
     DogMap full_paths;    // of each import, by its path from its root
@@ -27,6 +29,12 @@ static const char *import_name(DogArena *arena, const char *path) {
     char *name = dog_arena_string(arena, (DogText){path, strlen(path) - strlen(".dog")});
     for (char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash, '/')) *slash = '.';
     return name;
+}
+
+static DogSource *add_source(Compilation *compilation, DogArena *arena, const char *path,
+                             DogText text) {
+    compilation->meter.source_bytes += text.length;
+    return dog_source_new(arena, path, text);
 }
 
 static DogSource *read_from_folder(Compilation *compilation, DogArena *arena, const char *folder,
@@ -45,7 +53,7 @@ static DogSource *read_from_folder(Compilation *compilation, DogArena *arena, co
     }
     dog_map_enter_text(&compilation->arena, &compilation->full_paths, dog_text_of(path))->pointer =
         dog_arena_string(&compilation->arena, dog_text_of(full_path));
-    return dog_source_new(arena, full_path, dog_buffer_text(&compilation->file));
+    return add_source(compilation, arena, full_path, dog_buffer_text(&compilation->file));
 }
 
 static DogSource *resolve_import(void *context, DogArena *arena, const char *path,
@@ -55,7 +63,7 @@ static DogSource *resolve_import(void *context, DogArena *arena, const char *pat
     if (options->resolve != NULL) {
         DogText text = {0};
         text.bytes = options->resolve(options->context, import_name(arena, path), &text.length);
-        if (text.bytes != NULL) return dog_source_new(arena, path, text);
+        if (text.bytes != NULL) return add_source(compilation, arena, path, text);
     }
     *reason = NULL;
     for (const char *const *folder = options->import_folders; folder && *folder; folder++) {
@@ -80,7 +88,7 @@ static bool declares_something(const DogModule *module, uint32_t file) {
 
 static DogLinkedSource find_link(void *context, DogArena *arena, const char *name,
                                  const char **reason) {
-    const Compilation *compilation = context;
+    Compilation *compilation = context;
     const DogMapValue *found = dog_map_find_text(&compilation->linked, dog_text_of(name));
     if (found == NULL) return (DogLinkedSource){0};
     const DogFileOrigin *origin = found->constant;
@@ -92,7 +100,7 @@ static DogLinkedSource find_link(void *context, DogArena *arena, const char *nam
     }
     const char *outer = file->outer == DOG_NONE ? NULL : module->files[file->outer].name;
     const DogMapValue *chosen = dog_map_find_text(&compilation->outers, dog_text_of(name));
-    return (DogLinkedSource){dog_source_new(arena, file->local_path, file->source),
+    return (DogLinkedSource){add_source(compilation, arena, file->local_path, file->source),
                              chosen == NULL ? outer : chosen->constant, file->variables};
 }
 
@@ -148,6 +156,14 @@ static void report_all(const DogCompileOptions *options, const DogDiagnostics *d
             report_remark(options, "note", &diagnostic->notes.items[note]);
         }
     }
+}
+
+static DogStatus refuse_vast_code(DogVm *vm, const DogCompileOptions *options, const char *path) {
+    static const char message[] = "the code would be out of all proportion to the source, as when "
+                                  "a large record is made in very many places";
+    DogProblem problem = {"error", message, path, .line = 1, .column = 1};
+    if (options->report != NULL) options->report(options->context, &problem);
+    return dog_host_fail(vm, DOG_COMPILE_ERROR, "%s:1:1: error: %s", path, message);
 }
 
 static DogStatus write_warnings(DogVm *vm, const DogCompileOptions *options,
@@ -222,11 +238,13 @@ static DogStatus compile(DogVm *vm, const char *path, DogText text,
                          const DogCompileOptions *options, Task task, DogModule **module) {
     static const DogCompileOptions defaults;
     if (options == NULL) options = &defaults;
-    Compilation compilation = {.vm = vm,
-                               .options = options,
-                               .file = dog_host_buffer(vm),
-                               .is_at_prompt = task.form == DOG_ENTRY_PROMPT};
-    dog_arena_init(&compilation.arena, dog_host(vm)->config.allocator);
+    Compilation compilation = {
+        .vm = vm,
+        .options = options,
+        .meter = {dog_host(vm)->config.allocator, .source_bytes = text.length},
+        .file = dog_host_buffer(vm),
+        .is_at_prompt = task.form == DOG_ENTRY_PROMPT};
+    dog_arena_init(&compilation.arena, dog_compile_meter_allocator(&compilation.meter));
     DogStatus status = check_links(&compilation);
     if (status != DOG_OK) {
         dog_arena_free(&compilation.arena);
@@ -259,7 +277,9 @@ static DogStatus compile(DogVm *vm, const char *path, DogText text,
         status = write_warnings(vm, options, &diagnostics);
     }
 
-    if (status != DOG_OK) {
+    if (status == DOG_OUT_OF_MEMORY && compilation.meter.has_refused) {
+        status = refuse_vast_code(vm, options, path);
+    } else if (status != DOG_OK) {
         DogBuffer reason = dog_host_buffer(vm);
         if (status == DOG_COMPILE_ERROR) {
             dog_render_diagnostics(&reason, &diagnostics, options->colour);

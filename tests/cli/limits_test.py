@@ -251,6 +251,15 @@ class Sizes(Limits):
             with self.subTest(link):
                 self.prints(program(body, f"let v0 = same(1); {repeat(link, last)} {end}"), 1)
 
+    def test_large_things_made_in_many_places(self) -> None:
+        for make, declaration in [
+            ("R();", f"class R {{ {repeat('f#: int;', 3000)} }}"),
+            ("E.values();", f"enum E {{ {repeat('N#,', 3000)} }}"),
+        ]:
+            with self.subTest(make):
+                self.prints(program(f"{make * 30} print(1);", declaration), 1)
+                self.refuses(program(make * 10_000, declaration), COMPILE_ERROR, "^a.dog:1:1: error: .*proportion")
+
     def test_blocks_that_each_enter_the_next(self) -> None:
         blocks = repeat("block b# { gosub b@; }", self.COUNT)
         self.prints(program(f"gosub b0; {blocks} block b{self.COUNT} {{ print(1); }}"), 1)
