@@ -10,9 +10,9 @@
 
 enum {
     SLICE = 16,          // one case in this many
-    FIRST_IN_TURN = 400, // allocations; after these the gaps grow, since loops repeat themselves
-    GROWTH = 20,
-    STEP_BUDGET = 30000,
+    FIRST_IN_TURN = 300, // allocations; after these the gaps grow, since loops repeat themselves
+    GROWTH = 4,
+    STEP_BUDGET = 3000,
     RECORDED_INSTRUCTIONS = 64,
 };
 
