@@ -9,7 +9,6 @@
 #include "tests/unit/api_fixture.h"
 
 enum {
-    SLICE = 16,          // one case in this many
     FIRST_IN_TURN = 300, // allocations; after these the gaps grow, since loops repeat themselves
     GROWTH = 4,
     STEP_BUDGET = 3000,
@@ -22,7 +21,7 @@ static const size_t refusal_counts[] = {1, 2, SIZE_MAX / 2};
 // Without io, whose output would go past the host.
 static const char *const modules[] = {"math", "random", "json", "os", NULL};
 
-static size_t case_stride = SLICE;
+static bool takes_all;
 
 typedef struct Subject {
     const char *path;
@@ -146,12 +145,14 @@ static size_t sweep(Host *host, Work *work, const Subject *subject) {
     return runs;
 }
 
-static void sweep_cases(Host *host, Work *work, size_t first_case) {
+// Unless it takes all, it takes one case in `slice`.
+static void sweep_cases(Host *host, Work *work, size_t slice) {
+    size_t stride = takes_all ? 1 : slice;
     DogVm *compiler = dog_new_vm(&(DogConfig){.standard_modules = modules});
     glob_t cases;
     assert_int_equal(glob(DOG_SOURCE_DIR "/tests/conformance/*/*.dog", 0, NULL, &cases), 0);
     size_t runs = 0;
-    for (size_t i = first_case % case_stride; i < cases.gl_pathc; i += case_stride) {
+    for (size_t i = 0; i < cases.gl_pathc; i += stride) {
         Subject subject = {.path = cases.gl_pathv[i]};
         bool is_compiled = compile_case(compiler, subject.path, &subject.module) == DOG_OK;
         if (is_compiled || work == compile_write_and_read) runs += sweep(host, work, &subject);
@@ -165,19 +166,19 @@ static void sweep_cases(Host *host, Work *work, size_t first_case) {
 }
 
 static void any_allocation_of_the_compiler_may_fail(void **state) {
-    sweep_cases(*state, compile_write_and_read, 0);
+    sweep_cases(*state, compile_write_and_read, 3);
 }
 
 static void any_allocation_of_a_script_may_fail(void **state) {
-    sweep_cases(*state, load_and_run, 1);
+    sweep_cases(*state, load_and_run, 2);
 }
 
 static void any_allocation_of_the_recorder_may_fail(void **state) {
-    sweep_cases(*state, record_profile_and_dump, 2);
+    sweep_cases(*state, record_profile_and_dump, 40);
 }
 
 int main(int count, char **words) {
-    if (count > 1 && strcmp(words[1], "--all") == 0) case_stride = 1;
+    takes_all = count > 1 && strcmp(words[1], "--all") == 0;
     const struct CMUnitTest tests[] = {
         HOST_TEST(any_allocation_of_the_compiler_may_fail),
         HOST_TEST(any_allocation_of_a_script_may_fail),
