@@ -79,6 +79,10 @@ static int build(const DogOptions *options) {
                 : values[DOG_OPTION_EMIT_C] != NULL ? FORM_C
                                                     : FORM_MODULE;
     const char *output = values[DOG_OPTION_OUTPUT];
+    if (output == NULL && strcmp(options->operands[0], "-") == 0) {
+        dog_terminal_error("standard input has no name to give the output, so add '-o OUT'");
+        return DOG_EXIT_USAGE;
+    }
     DogBuffer name = dog_buffer_new(dog_allocator_default());
     write_default_output(&name, options->operands[0], form);
     DogScript script;

@@ -10,6 +10,10 @@ typedef struct DogLineEditor DogLineEditor;
 // the line up to the cursor. The editor picks those that begin with what has been typed.
 typedef void DogCompleter(void *context, DogText text, DogBuffer *words);
 
+static inline void dog_completer_add(DogBuffer *words, const char *word) {
+    dog_buffer_add(words, (DogText){word, strlen(word) + 1});
+}
+
 typedef enum DogLineStatus {
     DOG_LINE_READ,
     DOG_LINE_DROPPED, // by Ctrl-C

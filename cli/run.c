@@ -47,7 +47,9 @@ static int run_script(const DogScript *script, const DogOptions *options) {
     bool times_pauses = options->values[DOG_OPTION_GC_PAUSES] != NULL;
     int status = times_pauses ? execute_timing_pauses(script) : dog_script_execute(script);
     DogStatus ending = dog_failure(script->vm).status;
-    if (dump != NULL && ending != DOG_OK && ending != DOG_EXITED) save_dump(script, dump);
+    // A snippet may lack the `main` that was looked for.
+    bool has_failed = ending != DOG_OK && ending != DOG_EXITED && ending != DOG_NOT_FOUND;
+    if (dump != NULL && has_failed) save_dump(script, dump);
     return status;
 }
 

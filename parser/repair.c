@@ -63,7 +63,8 @@ static bool is_plausible(const DogParser *parser, const DogProbe *probe, DogToke
         return token.line_breaks != 0 ? token.indentation <= parser->statement_indentation
                                       : follows_a_break(token);
     case DOG_TOKEN_MISSING_OPERAND: // never a whole statement
-        return !dog_probe_accepts(probe, DOG_TOKEN_RIGHT_BRACE);
+        return !dog_probe_accepts(probe, DOG_TOKEN_RIGHT_BRACE) &&
+               !dog_probe_wants_declaration(probe);
     default: return true;
     }
 }

@@ -5,19 +5,29 @@ static const DogFile *file_at(const DogFileOrigin *origin) {
     return &origin->program->module->files[origin->file];
 }
 
-const char *dog_link_gather(DogArena *arena, DogProgram *const *links, DogMap *files) {
-    for (; links != NULL && *links != NULL; links++) {
-        for (uint32_t i = 0; i < (*links)->module->file_count; i++) {
-            const DogFileOrigin *origin = &(*links)->origins[i];
-            const char *name = file_at(origin)->name;
-            DogMapValue *entry = dog_map_enter_text(arena, files, dog_text_of(name));
-            const DogFileOrigin *known = entry->constant;
-            if (known != NULL && (known->program != origin->program || known->file != origin->file))
-                return name;
-            entry->constant = origin;
-        }
+// From the entry file down. If that is known, so is all that it needs, which came with it.
+static const char *gather_program(DogArena *arena, const DogProgram *program, DogMap *files) {
+    uint32_t count = program->module->file_count;
+    for (uint32_t i = count; i-- > 0;) {
+        const DogFileOrigin *origin = &program->origins[i];
+        const char *name = file_at(origin)->name;
+        DogMapValue *entry = dog_map_enter_text(arena, files, dog_text_of(name));
+        const DogFileOrigin *known = entry->constant;
+        if (known != NULL && (known->program != origin->program || known->file != origin->file))
+            return name;
+        if (known != NULL && i + 1 == count) break;
+        entry->constant = origin;
     }
     return NULL;
+}
+
+// The last link comes first, as it is the likeliest to hold the others.
+const char *dog_link_gather(DogArena *arena, DogProgram *const *links, DogMap *files) {
+    size_t count = 0;
+    while (links != NULL && links[count] != NULL) count++;
+    const char *repeated = NULL;
+    while (count > 0 && repeated == NULL) repeated = gather_program(arena, links[--count], files);
+    return repeated;
 }
 
 // A declaration is known by its program, its file, its name, and a number for its kind.

@@ -26,14 +26,10 @@ static void release_interrupt(const DogSession *session) {
     sigaction(SIGINT, &session->editor_interrupt, NULL);
 }
 
-static void add_word(DogBuffer *words, const char *word) {
-    dog_buffer_add(words, (DogText){word, strlen(word) + 1});
-}
-
 static void add_names(const DogSession *session, uint32_t members, DogBuffer *words) {
     DogValueViews values;
     dog_debug_members(session->debugger, members, 0, SIZE_MAX, &values);
-    for (size_t i = 0; i < values.count; i++) add_word(words, values.items[i].name);
+    for (size_t i = 0; i < values.count; i++) dog_completer_add(words, values.items[i].name);
 }
 
 // The first word is a command, and a later one may be a variable.
@@ -42,7 +38,7 @@ static void complete(void *context, DogText text, DogBuffer *words) {
     DogCallView call;
     if (memchr(text.bytes, ' ', text.length) == NULL) {
         for (size_t i = 0; dog_session_command_name(i) != NULL; i++)
-            add_word(words, dog_session_command_name(i));
+            dog_completer_add(words, dog_session_command_name(i));
     } else if (dog_session_find_call(session, session->place, &call)) {
         add_names(session, call.locals, words);
         add_names(session, call.globals, words);

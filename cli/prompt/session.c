@@ -5,6 +5,7 @@
 
 #include "api/compile_source.h"
 #include "api/host.h"
+#include "cli/line_editor.h"
 #include "cli/terminal.h"
 #include "lexer/lexer.h"
 #include "parser/parser.h"
@@ -118,23 +119,19 @@ static DogTokenKind kind_before_last_word(const DogSource *source) {
     return previous;
 }
 
-static void add_word(DogBuffer *words, const char *word) {
-    dog_buffer_add(words, (DogText){word, strlen(word) + 1});
-}
-
 void dog_session_list_words(DogSession *session, DogText input, DogBuffer *words) {
     Job job;
     if (!begin(&job, session, input)) return;
     DogTokenKind before = kind_before_last_word(job.ast->source);
     if (before == DOG_TOKEN_IMPORT) {
         for (const char *const *name = dog_builtin_modules; *name != NULL; name++)
-            add_word(words, *name);
+            dog_completer_add(words, *name);
         return;
     }
     DogCompileOptions options = compile_options(session, job.all_links);
     dog_compile_list_names(session->script.vm, input, &options, words);
     if (before == DOG_TOKEN_DOT || before == DOG_TOKEN_QUESTION_DOT) return;
     for (DogTokenKind kind = DOG_TOKEN_ARCHIVED; dog_token_is_word(kind); kind++) {
-        add_word(words, dog_token_text(kind));
+        dog_completer_add(words, dog_token_text(kind));
     }
 }

@@ -20,7 +20,7 @@ class Terminal:
         if self.process == 0:
             os.chdir(case.folder)
             signal.signal(signal.SIGINT, signal.SIG_DFL)
-            os.execve(DOG, [DOG], {"HOME": str(case.folder), "TERM": "xterm", "NO_COLOR": "1"})
+            os.execve(DOG, (DOG,), {"HOME": str(case.folder), "TERM": "xterm", "NO_COLOR": "1"})
         case.addCleanup(os.close, self.descriptor)
         self.type("")
 
@@ -123,9 +123,10 @@ class Piping(Case):
                            "if true {", "  print(6);", "print(7);", "}"], ["3", "[0]", '"a\\nb"', "4", "5", "6", "7"])
 
     def test_statements_and_variables_run_in_order(self) -> None:
-        self.assert_shows(["var a = 1; a += 1; let b = a * 10; b", 'let c = "3".to_int() else { return; } let d = c + 1',
-                           "let c: int = [c: d].get(3) else { return; }", "c", "let _ = watch(a, fn(x, y) => print(x, y))",
-                           "a = 9"], ["20", "4", "2 9"])
+        self.assert_shows(["var a = 1; a += 1; let b = a * 10; b",
+                           'let c = "3".to_int() else { return; } let d = c + 1',
+                           "let c: int = [c: d].get(3) else { return; }", "c",
+                           "let _ = watch(a, fn(x, y) => print(x, y))", "a = 9"], ["20", "4", "2 9"])
 
     def test_values_keep_the_types_that_they_were_made_with(self) -> None:
         self.assert_shows(["const N = 2", "struct P { x: int = N; }", "fn make() -> [P] { return [P()]; }",
@@ -157,6 +158,7 @@ class Piping(Case):
         self.assertEqual(self.pipe(program).returncode, 4)
         self.assertEqual(self.pipe(program, "run", "-", "-x").stdout, '["-x"]\n')
         self.fails(self.pipe("fn main() { x(); }"), 3, "^<stdin>:1:13: error")
+        self.fails(self.pipe(program, "build", "-"), 2, "add '-o OUT'")
 
     def test_code_can_be_an_argument(self) -> None:
         code = "var k = 2; k += 1; fn f() -> int { return k; } import os; f(); print(f(), os.args())"
@@ -165,6 +167,9 @@ class Piping(Case):
         self.assertEqual(self.pipe("in", "-e", "import io; write(io.read_all())").stdout, "in")
         self.fails(self.dog("-e", "print(1); print(x)"), 3, "^<code>:1:17: error")
         self.fails(self.dog("-e", "print(1"), 3, r"expected '\)'")
+        self.fails(self.dog("-e", "+ 1"), 3, r"expected a statement, found '\+'")
+        self.succeeds(self.dog("--dump", "dump", "-e", "print(1)"))
+        self.assertFalse((self.folder / "dump").exists())
         self.fails(self.dog("-e", "print(1 / 0)"), 1, "^<code>:1: DivideByZero")
         self.fails(self.dog("--max-steps", "100", "-e", "while true {}"), 5, "step budget")
 
