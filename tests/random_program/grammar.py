@@ -30,7 +30,9 @@ class Grammar:
         self.expressions = defaultdict(list, {kind: list(texts) for kind, texts in patterns.EXPRESSIONS.items()})
         self.conversions = defaultdict(list, {kind: list(texts) for kind, texts in patterns.CONVERSIONS.items()})
         self.places: dict[str, list[str]] = defaultdict(list)
-        self.variables: dict[str, list[str]] = defaultdict(list, int=["quiet", "shared.n", "list[0]"])
+        self.variables: dict[str, list[str]] = defaultdict(list, int=list(patterns.INT_VARIABLES))
+        # Reads that have no effect. Made again and again, they show a value that was wrongly kept.
+        self.probes = [*patterns.INT_VARIABLES, "shared.m", "list.len()"]
         self.statements = list(patterns.STATEMENTS)
         self.loops: list[tuple[str, list[str]]] = [("<Run>", ["int"]), ("spawn counted(<int>)", ["int"])]
         self.declarations = ["fn any_of(value: any) -> any { return value; }",
@@ -115,7 +117,8 @@ class Grammar:
         self.expressions["int"].append(f"<{t}>.len()")
         self.places[e] += [f"<{t}>[<index>]", f"<{t}>[<index>]"]
         self.statements += [
-            f"{{ let a = <{t}>; if a.len() < 6 {{ a.push(<={e}>); }} else {{ <!{e}> = a.pop(); }} }}",
+            *[f"{{ let a = <{t}>; if a.len() < 4 + <index> {{ a.push(<={e}>); print(a.len()); }} "
+              "else { print(a.pop(), a.len()); } }"] * 2,
             f"{{ let a = <{t}>; a.insert(<index>, <={e}>); print(a.remove(<index>)); }}",
             self.chance.choice([f"<{t}>.fill(<={e}>);", f"<{t}>.reverse();", f"<{t}>.resize(<index> + 3, <={e}>);",
                                 f"{{ let a = <{t}>; a.extend(<{t}>.slice(0, 2)); print(a.pop()); }}"])]
@@ -126,6 +129,7 @@ class Grammar:
         self.comparable.add(t)
         self.defaulted.add(t)
         self.add_type(t)
+        self.probes.append(f"{self.variables[t][-1]}.len()")
 
     def add_table(self, k: str, v: str) -> str:
         t = f"[{k}: {v}]"
@@ -144,12 +148,15 @@ class Grammar:
         self.comparable.add(t)
         self.defaulted.add(t)
         self.add_type(t)
+        self.probes.append(f"{self.variables[t][-1]}.len()")
         return t
 
     def add_fields(self, t: str, fields: dict[str, str], is_struct: bool) -> None:
         for name, kind in fields.items():
             self.expressions[kind] += [f"<{t}>.{name}"] * 3
             self.places[kind] += [f"<!{t}>.{name}" if is_struct else f"<{t}>.{name}"] * 2
+            if kind in SCALARS:
+                self.probes.append(f"{self.variables[t][-1]}.{name}")
             if optional(t) in self.types:
                 self.expressions[kind].append(f"(<{t}?>?.{name} ?? <{kind}>)")
 

@@ -7,6 +7,7 @@ SPELLINGS, and `index` for an int that is usually a small position.
 
 SPELLINGS = {"Change": "(fn(int) -> int)", "Run": "Coroutine[int]"}
 NUMBERS = ["int", "double", "int128"]
+INT_VARIABLES = ["quiet", "loud", "shared.n", "list[0]", "gauge.n"]
 
 LITERALS = {
     "int": ["0", "1", "1", "2", "3", "5", "9", "(-1)", "(-4)", "LIMIT", "1000"],
@@ -86,7 +87,7 @@ EXPRESSIONS = {
                "clip(json.encode(<any>))", "Odd(<string>).message"],
     "Color": ["Color(<index>)", "Color.values()[<index>]"],
     "Box": ["Box(<int>, <int>)", "Box(link: <=Box?>, n: <int>)"],
-    "Counter": ["counter_of(<Box>)", "counter_of(Gauge(<int>))"],
+    "Counter": ["counter_of(<Box>)", "counter_of(gauge)", "counter_of(Gauge(<int>))"],
     "any": ['json.parse("[1, {\\"a\\": 2.5}]")', "(<any> ?? <any>)"],
     "Change": ["(fn(x: int) => spend() + x + <int>)", "(fn(x: int) => x *% 3)", "<Box>.bump", "<Counter>.bump",
                "(fn(x: int) -> int { spend(); <!int> += x; return <int>; })"],

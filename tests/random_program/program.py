@@ -122,7 +122,8 @@ class ProgramWriter(Writer):
         self.offer(f"{f'<{record.name}>.' if record else ''}{name}({expected(parameters)})", results, can_yield)
 
     def handler(self, head: str, *names: Local) -> str:
-        return f"on {head} {{ spend(); print(old, now);{self.block(2, scope=Scope(names, ('return;',)))[1:]}"
+        body = self.block(2, scope=Scope(names, ("return;",)))
+        return f"on {head} {{ spend(); quiet += 1; print(old, now);{body[1:]}"
 
     def handlers(self) -> None:
         for record in (record for record in self.grammar.records if record.keyword == "props"):

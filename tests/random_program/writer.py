@@ -43,6 +43,7 @@ class Writer:
         self.name_count = 0
         self.edge_rate = chance.choice([0, 0.01, 0.03, 0.15])
         self.arithmetic_rate = chance.choice([0.2, 0.5, 0.8])
+        self.probe_rate = chance.choice([0, 0.1, 0.4])
         self.guard_rate = chance.choice([0, 0.1, 0.5])
 
     def happens(self, rate: float) -> bool:
@@ -119,7 +120,11 @@ class Writer:
         return f"{'var' if local.is_assignable else 'let'} {local.name}: {local.kind} = {value};"
 
     def statements(self, depth: int, most: int = 4) -> str:
-        return "\n".join(self.statement(depth) for _ in range(self.chance.randint(1, most)))
+        lines = [self.statement(depth) for _ in range(self.chance.randint(1, most))]
+        if not self.scope.is_numeric and self.happens(self.probe_rate):
+            probe = f"print({', '.join(self.chance.sample(self.grammar.probes, 7))});"
+            lines = [probe, *(f"{line}\n{probe}" for line in lines)]
+        return "\n".join(lines)
 
     def block(self, depth: int, *declared: Local, exits: tuple[str, ...] = (), scope: Scope | None = None) -> str:
         outer = scope or self.scope
