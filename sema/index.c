@@ -41,8 +41,9 @@ void dog_index_search_scopes(DogChecker *checker, DogSpan span, DogLookup lookup
         const DogSymbol *owner = checker->body->owner;
         if (owner != NULL) dog_index_search(checker, span, lookup, &owner->members->symbols);
     }
-    for (const DogSourceFile *file = checker->file; file != NULL; file = file->outer) {
-        if (!dog_index_search(checker, span, lookup, &file->names.symbols)) return;
+    if (!dog_index_search(checker, span, lookup, &checker->file->names.symbols)) return;
+    for (const DogSourceFile *file = checker->file->outer; file != NULL; file = file->outer) {
+        dog_index_search(checker, span, lookup, &file->names.symbols);
     }
     dog_index_search(checker, span, lookup, &checker->builtins.symbols);
 }

@@ -103,7 +103,9 @@ static DogLspDocument *find_named(DogLspRequest *request) {
 
 static void splice(DogLspRequest *request, DogBuffer *text, size_t start, size_t end,
                    DogText inserted) {
-    if (!dog_buffer_reserve(text, inserted.length + 1)) dog_arena_abandon(request->arena);
+    if (!dog_buffer_reserve(text, inserted.length + 1) || text->bytes == NULL) {
+        dog_arena_abandon(request->arena);
+    }
     memmove(text->bytes + start + inserted.length, text->bytes + end, text->length - end);
     memcpy(text->bytes + start, inserted.bytes, inserted.length);
     text->length = text->length - (end - start) + inserted.length;
