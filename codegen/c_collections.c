@@ -11,17 +11,49 @@ static void check_index(DogCWriter *w, const char *index, const char *length) {
                 dog_c_text(w, "%s, %s", index, length));
 }
 
+static const char *elements_of(DogCWriter *w, const DogType *type, const char *array) {
+    if (w->pass == DOG_C_REHEARSAL) w->whole->shapes[type->id] = type;
+    return dog_c_text(w, "DOG_ELEMENTS(%u, %s)", type->id, array);
+}
+
+void dog_c_read_steady_arrays(DogCWriter *w, uint32_t from, uint32_t target) {
+    const DogCSteadyLoop *loop = w->plan->flow.steady[target];
+    bool is_entry = from == DOG_NONE || w->plan->flow.steady[from] != loop;
+    for (uint32_t i = 0; is_entry && loop != NULL && i < w->function->variable_count; i++) {
+        const DogVariable *variable = &w->function->variables[i];
+        if (variable->type->kind != DOG_TYPE_ARRAY || variable->place != DOG_PLACE_REGISTER ||
+            !dog_c_is_steady(loop, variable->slot) || !dog_variable_is_live(variable, target)) {
+            continue;
+        }
+        const char *array = dog_c_locals(w, variable).items[0].text;
+        dog_c_line(w, "%s_length = ((DogArray *)%s)->length;", array, array);
+        dog_c_line(w, "%s_elements = %s;", array, elements_of(w, variable->type, array));
+    }
+}
+
+static bool is_steady(const DogCWriter *w) {
+    DogOperand array = w->instruction->operands[w->instruction->result_count];
+    return array.place == DOG_PLACE_REGISTER &&
+           dog_c_is_steady(w->plan->flow.steady[w->slots.at], array.index) &&
+           dog_occupancy_holder(&w->slots, array.place, array.index)->type == w->instruction->type;
+}
+
+static const char *length(DogCWriter *w) {
+    return is_steady(w) ? dog_c_text(w, "%s_length", input(w, 0)) : "array->length";
+}
+
 // The part of type `part` at slot `first` of an element of `array`.
 static DogLeaves element(DogCWriter *w, const char *index, uint32_t first, const DogType *part) {
     const DogType *type = w->instruction->type;
-    if (w->pass == DOG_C_REHEARSAL) w->whole->shapes[type->id] = type;
-    dog_c_line(w, "struct element%u *element = DOG_ELEMENTS(%u, array) + %s;", type->id, type->id,
-               index);
+    const char *elements = elements_of(w, type, "array");
+    if (is_steady(w)) elements = dog_c_text(w, "%s_elements", input(w, 0));
+    dog_c_line(w, "struct element%u *element = (struct element%u *)%s + %s;", type->id, type->id,
+               elements, index);
     return dog_c_members(w, "element->", &type->element->value, first, part->value.slot_count);
 }
 
 static DogLeaves indexed_part(DogCWriter *w) {
-    check_index(w, input(w, 1), "array->length");
+    check_index(w, input(w, 1), length(w));
     return element(w, input(w, 1), w->instruction->index, w->instruction->part);
 }
 
@@ -44,7 +76,9 @@ static void write_array(DogCWriter *w) {
     const DogInstruction *instruction = w->instruction;
     dog_c_line(w, "DogArray *array = %s;", input(w, 0));
     switch (instruction->op) {
-    case DOG_OP_LENGTH_ARRAY: dog_c_give_integer(w, "dog_native_length(array->length)"); break;
+    case DOG_OP_LENGTH_ARRAY:
+        dog_c_give_integer(w, dog_c_text(w, "dog_native_length(%s)", length(w)));
+        break;
     case DOG_OP_GET_ARRAY: dog_c_give(w, 0, indexed_part(w)); break;
     case DOG_OP_SET_ARRAY: {
         DogLeaves place = indexed_part(w);
@@ -54,7 +88,7 @@ static void write_array(DogCWriter *w) {
     case DOG_OP_PUSH_ARRAY: write_push(w, instruction->type->element); break;
     case DOG_OP_POP_ARRAY: write_pop(w, instruction->type->element); break;
     default:
-        dog_c_check_that(w, dog_c_text(w, "(int64_t)array->length == %s", input(w, 1)),
+        dog_c_check_that(w, dog_c_text(w, "(int64_t)%s == %s", length(w), input(w, 1)),
                          "ARRAY_LOOP", "0");
         break;
     }

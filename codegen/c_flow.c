@@ -67,6 +67,44 @@ static void find_targets(DogCFlow *flow, const DogFunction *function) {
     }
 }
 
+// Only a result that starts at the slot can give a value to a variable of that one slot.
+static bool is_assigned(const DogFunction *function, DogRange loop, uint32_t slot) {
+    for (uint32_t at = loop.start; at < loop.end; at++) {
+        const DogInstruction *instruction = &function->instructions[at];
+        for (uint32_t i = 0; i < instruction->result_count; i++) {
+            DogOperand result = instruction->operands[i];
+            if (result.place == DOG_PLACE_REGISTER && result.index == slot) return true;
+        }
+    }
+    return false;
+}
+
+static bool may_disturb_arrays(const DogInstruction *instruction) {
+    return instruction->op == DOG_OP_PUSH_ARRAY || instruction->op == DOG_OP_POP_ARRAY ||
+           dog_instruction_effects(instruction, true) & (DOG_EFFECT_RUNS | DOG_EFFECT_LANDS);
+}
+
+// Inner loops end first, and so are met first.
+static void find_steady_arrays(DogCFlow *flow, DogArena *arena, const DogFunction *function,
+                               DogRange range) {
+    enum { LONGEST_LOOP = 100 };
+    if (function->unit_count > 1 || range.end - range.start > LONGEST_LOOP) return;
+    for (uint32_t at = range.start; at < range.end; at++) {
+        if (flow->steady[at] != NULL || may_disturb_arrays(&function->instructions[at])) return;
+    }
+    DogCSteadyLoop *loop = DOG_NEW(arena, DogCSteadyLoop);
+    for (uint32_t at = range.start; at < range.end; at++) {
+        const DogInstruction *instruction = &function->instructions[at];
+        flow->steady[at] = loop;
+        if (instruction->op != DOG_OP_GET_ARRAY && instruction->op != DOG_OP_SET_ARRAY) continue;
+        DogOperand array = instruction->operands[instruction->result_count];
+        if (array.place == DOG_PLACE_REGISTER && loop->count < DOG_C_MOST_STEADY_ARRAYS &&
+            !dog_c_is_steady(loop, array.index) && !is_assigned(function, range, array.index)) {
+            loop->slots[loop->count++] = array.index;
+        }
+    }
+}
+
 static void find_loops(DogCFlow *flow, DogArena *arena, const DogFunction *function) {
     // One more where a loop starts, and one less after it ends.
     int32_t *changes = DOG_NEW_ARRAY(arena, int32_t, (size_t)function->instruction_count + 1);
@@ -76,7 +114,9 @@ static void find_loops(DogCFlow *flow, DogArena *arena, const DogFunction *funct
             if (to > at) continue;
             changes[to]++;
             changes[at + 1]--;
-            flow->has_tight_loop |= dog_c_closes_loop(flow, at, to) && dog_c_is_tight(flow, at, to);
+            if (!dog_c_closes_loop(flow, at, to)) continue;
+            flow->has_tight_loop |= dog_c_is_tight(flow, at, to);
+            find_steady_arrays(flow, arena, function, (DogRange){to, at + 1});
         }
     }
     int32_t depth = 0;
@@ -91,6 +131,7 @@ DogCFlow dog_c_find_flow(DogArena *arena, const DogFunction *function) {
     DogCFlow flow = {.is_target = DOG_NEW_ARRAY(arena, bool, count),
                      .is_looped = DOG_NEW_ARRAY(arena, bool, count),
                      .calls_before = DOG_NEW_ARRAY(arena, uint32_t, count + 1),
+                     .steady = DOG_NEW_ARRAY(arena, const DogCSteadyLoop *, count),
                      .order = number_in_postorder(arena, function)};
     find_targets(&flow, function);
     find_loops(&flow, arena, function);

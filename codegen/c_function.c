@@ -178,6 +178,10 @@ static void load_live_variables(DogCWriter *w) {
     }
 }
 
+static void enter_from_outside(DogCWriter *w) {
+    dog_c_read_steady_arrays(w, DOG_NONE, w->slots.at);
+}
+
 static bool may_go_on_here(const DogCWriter *w) {
     if (w->has_suspended || dog_operations[w->instruction->op].effects & DOG_EFFECT_LANDS) {
         return true;
@@ -195,6 +199,7 @@ static void write_labels(DogCWriter *w) {
         dog_c_line(w, "if (0) {");
         dog_c_line(w, "case %u: resume%u:;", at + 1, at);
         load_live_variables(w);
+        enter_from_outside(w);
         dog_c_line(w, "}");
         w->has_counted = false;
     }
@@ -202,6 +207,16 @@ static void write_labels(DogCWriter *w) {
     if (w->plan->flow.is_target[at]) {
         dog_c_line(w, "i%u:", at);
         w->has_counted = false;
+    }
+}
+
+// From the instruction to the next one.
+static void go_on(DogCWriter *w) {
+    uint32_t next = w->slots.at + 1;
+    if (dog_c_closes_loop(&w->plan->flow, w->slots.at, next)) {
+        dog_c_jump(w, next);
+    } else {
+        dog_c_read_steady_arrays(w, w->slots.at, next);
     }
 }
 
@@ -228,9 +243,7 @@ static bool write_instruction(DogCWriter *w) {
         dog_c_write_by_call(w, DOG_USUALLY);
     }
     dog_c_line(w, "}");
-    uint32_t at = w->slots.at;
-    bool goes_on = !(dog_operations[instruction->op].effects & DOG_EFFECT_ENDS);
-    if (goes_on && dog_c_closes_loop(&w->plan->flow, at, at + 1)) dog_c_jump(w, at + 1);
+    if (!(dog_operations[instruction->op].effects & DOG_EFFECT_ENDS)) go_on(w);
     return true;
 }
 
@@ -254,6 +267,14 @@ static void take_parameters(DogCWriter *w) {
     }
 }
 
+static void declare_variable(DogCWriter *w, const DogVariable *variable) {
+    DogLeaves locals = dog_c_locals(w, variable);
+    declare_leaves(w, locals);
+    if (variable->type->kind != DOG_TYPE_ARRAY || !w->plan->flow.has_loop) return;
+    dog_c_line(w, "size_t %s_length;", locals.items[0].text);
+    dog_c_line(w, "void *%s_elements;", locals.items[0].text);
+}
+
 static void write_opening(DogCWriter *w) {
     if (is_resumable(w)) {
         open_entry(w);
@@ -262,7 +283,7 @@ static void write_opening(DogCWriter *w) {
         dog_c_line(w, "DogFrame *frame;");
     }
     for (uint32_t i = 0; i < w->function->variable_count; i++) {
-        declare_leaves(w, dog_c_locals(w, &w->function->variables[i]));
+        declare_variable(w, &w->function->variables[i]);
     }
     if (is_resumable(w)) {
         dog_c_line(w, "switch (dog_native_next_step(frame)) {");
@@ -275,6 +296,7 @@ static void write_opening(DogCWriter *w) {
         take_parameters(w);
     }
     if (w->plan->changes_context) dog_c_line(w, "%s = vm->run->context;", saved_context(w));
+    enter_from_outside(w);
 }
 
 static void write_closing(DogCWriter *w) {

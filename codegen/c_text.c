@@ -63,6 +63,7 @@ void dog_c_count_step(DogCWriter *w) {
 
 void dog_c_jump(DogCWriter *w, uint32_t target) {
     const DogCFlow *flow = &w->plan->flow;
+    dog_c_read_steady_arrays(w, w->slots.at, target);
     if (dog_c_closes_loop(flow, w->slots.at, target)) {
         if (dog_c_has_tank(w) && dog_c_is_tight(flow, w->slots.at, target)) {
             dog_c_line(w, "if (DOG_LIKELY(--tank.left >= 0)) goto i%u;", target);

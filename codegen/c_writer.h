@@ -14,13 +14,31 @@
 
 typedef DOG_LIST(uint32_t) DogIndexes;
 
+enum { DOG_C_MOST_STEADY_ARRAYS = 4 };
+
+// An innermost loop in which no array can move or change its length, and the registers of arrays
+// that it indexes but never assigns. Their lengths and addresses are read on the way in, since the
+// C compiler moves no load above a check.
+typedef struct DogCSteadyLoop {
+    uint32_t count;
+    uint32_t slots[DOG_C_MOST_STEADY_ARRAYS];
+} DogCSteadyLoop;
+
+static inline bool dog_c_is_steady(const DogCSteadyLoop *loop, uint32_t slot) {
+    for (uint32_t i = 0; loop != NULL && i < loop->count; i++) {
+        if (loop->slots[i] == slot) return true;
+    }
+    return false;
+}
+
 typedef struct DogCFlow {
     bool has_loop, has_tight_loop;
     // For each instruction:
-    bool *is_target;        // a jump may lead there
-    bool *is_looped;        // it lies under a backward jump, in a function that has loops
-    uint32_t *calls_before; // it: calls, and whatever else may take long
-    uint32_t *order;        // its place in a postorder
+    bool *is_target;               // a jump may lead there
+    bool *is_looped;               // it lies under a backward jump, in a function that has loops
+    uint32_t *calls_before;        // it: calls, and whatever else may take long
+    uint32_t *order;               // its place in a postorder
+    const DogCSteadyLoop **steady; // the loop that it is in, or NULL
 } DogCFlow;
 
 static inline bool dog_c_has_strings(const DogType *type) {
@@ -212,6 +230,10 @@ bool dog_c_write_number(DogCWriter *w);
 bool dog_c_write_object(DogCWriter *w);
 bool dog_c_write_collection(DogCWriter *w);
 bool dog_c_write_call(DogCWriter *w);
+
+// Comes before control goes to `target`, which may be in a DogCSteadyLoop. `from` is an
+// instruction, or DOG_NONE.
+void dog_c_read_steady_arrays(DogCWriter *w, uint32_t from, uint32_t target);
 
 // Does the instruction through vm/operation_calls.h.
 void dog_c_write_by_call(DogCWriter *w, DogOften often);

@@ -98,7 +98,7 @@ DOG_INLINE int dog_native_order(DogVm *vm, const DogString *a, const DogString *
 #define DOG_FIELDS(id, object) ((struct record##id *)((DogRecord *)(object) + 1))
 #define DOG_PROPERTIES(id, set) ((struct record##id *)((DogSet *)(set) + 1))
 #define DOG_IS_INITIALISED(id, set, index) (((bool *)(DOG_PROPERTIES(id, set) + 1))[index])
-#define DOG_ELEMENTS(id, array) (((struct array##id *)(array))->elements)
+#define DOG_ELEMENTS(id, object) (((struct array##id *)(object))->elements)
 
 #define DOG_DEFINE_ARRAY(id)                                                                       \
     struct array##id {                                                                             \
