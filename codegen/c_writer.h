@@ -269,7 +269,7 @@ DogLeaves dog_c_results(DogCWriter *w, uint32_t callee, const char *before);
 // ---- c_plan.c
 
 // More than this is left to the VM: in one function, and in a whole module.
-enum { DOG_C_HEAVIEST_FUNCTION = 300 * 1000, DOG_C_HEAVIEST_MODULE = 4 * 1000 * 1000 };
+enum { DOG_C_HEAVIEST_FUNCTION = 300 * 1000, DOG_C_HEAVIEST_MODULE = 2 * 1000 * 1000 };
 
 // Decides all about each function. Uses the end of `out` as scratch space.
 void dog_c_plan(DogCModule *whole, DogBuffer *out);

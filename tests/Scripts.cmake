@@ -31,9 +31,9 @@ dog_add_conformance(recorded "--flags=--record --dump /dev/null --gc-stress=full
 dog_add_conformance(full_stress --flags=--gc-stress=full)
 dog_add_conformance(incremental_stress --flags=--gc-stress=incremental)
 
-# Some of the matrix: `tests/native_test.py --all` runs the whole of it.
-dog_add_script_test(native_gcc native native_test.py gcc)
-dog_add_script_test(native_clang native native_test.py clang)
+# Some of the matrix: `tests/native_matrix.py --all` runs the whole of it.
+dog_add_script_test(native_gcc native native_matrix.py gcc)
+dog_add_script_test(native_clang native native_matrix.py clang)
 set_tests_properties(native_gcc native_clang PROPERTIES SKIP_RETURN_CODE 77 COST 90)
 
 dog_add_script_test(benchmarks examples benchmarks_test.py)
