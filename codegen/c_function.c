@@ -260,10 +260,14 @@ static void take_parameters(DogCWriter *w) {
     for (const DogVariable *live; (live = dog_c_next_live(w, &slot)) != NULL;) {
         DogLeaves locals = dog_c_locals(w, live);
         dog_c_assign(w, locals, dog_c_part(inputs, live->slot, locals.count));
-        if (w->plan->framing == DOG_FRAMING_AT_ENTRY &&
-            w->plan->stored[live - w->function->variables] == '1') {
-            dog_c_store_variable(w, live);
-        }
+    }
+}
+
+static void take_frame(DogCWriter *w) {
+    dog_c_push_frame(w, "refused");
+    uint32_t slot = 0;
+    for (const DogVariable *live; (live = dog_c_next_live(w, &slot)) != NULL;) {
+        if (w->plan->stored[live - w->function->variables] == '1') dog_c_store_variable(w, live);
     }
 }
 
@@ -291,9 +295,9 @@ static void write_opening(DogCWriter *w) {
         dog_c_line(w, "case 0:");
         load_live_variables(w);
     } else {
-        if (w->plan->framing == DOG_FRAMING_AT_ENTRY) dog_c_push_frame(w, "refused");
-        if (dog_c_has_tank(w)) dog_c_line(w, "DogTank tank = dog_tank_new(vm);");
         take_parameters(w);
+        if (w->plan->framing == DOG_FRAMING_AT_ENTRY) take_frame(w);
+        if (dog_c_has_tank(w)) dog_c_line(w, "DogTank tank = dog_tank_new(vm);");
     }
     if (w->plan->changes_context) dog_c_line(w, "%s = vm->run->context;", saved_context(w));
     enter_from_outside(w);

@@ -6,6 +6,7 @@ enum {
     MOST_FRAME_SLOTS = 1000,
     MOST_PASSED_SLOTS = 100,
     MOST_SAVES_ON_DEMAND = 16,
+    MOST_SLOTS_ON_DEMAND = 64,
 };
 
 // ---- Indirect calls
@@ -188,10 +189,11 @@ static void measure_work(DogCModule *whole) {
     }
 }
 
-// A frame on demand wins unless a call would usually take more than one.
-static void choose_framing(DogCPlan *plan) {
-    if (plan->framing == DOG_FRAMING_ON_DEMAND &&
-        (plan->usual_saves > 1 || plan->saves > MOST_SAVES_ON_DEMAND)) {
+// A frame on demand wins, unless a call would usually take more than one or the code grow large.
+static void choose_framing(DogCPlan *plan, const DogFunction *function) {
+    if (plan->framing != DOG_FRAMING_ON_DEMAND || plan->saves == 0) return;
+    if (plan->usual_saves > 1 || plan->saves > MOST_SAVES_ON_DEMAND ||
+        function->frame_size > MOST_SLOTS_ON_DEMAND) {
         plan->framing = DOG_FRAMING_AT_ENTRY;
     }
 }
@@ -209,6 +211,6 @@ void dog_c_plan(DogCModule *whole, DogBuffer *out) {
     for (uint32_t i = 0; i < count; i++) {
         if (!whole->plans[i].is_native) continue;
         dog_c_write_function(whole, i, DOG_C_REHEARSAL, scratch, out);
-        choose_framing(&whole->plans[i]);
+        choose_framing(&whole->plans[i], &whole->module->functions[i]);
     }
 }

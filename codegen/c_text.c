@@ -88,12 +88,31 @@ uint32_t dog_c_slot_count(const DogFunction *function, const DogCPlan *plan) {
     return dog_c_unit_slot(function, plan, function->unit_count) + (uint32_t)outputs;
 }
 
+// Growing the stack may collect, while the live references are in no frame yet.
+static void push_far(DogCWriter *w, const char *code) {
+    DogLeaves held = {0};
+    const char *kinds = "";
+    uint32_t slot = 0;
+    for (const DogVariable *live; (live = dog_c_next_live(w, &slot)) != NULL;) {
+        const DogLayout *layout = &live->type->value;
+        if (!layout->has_references) continue;
+        held = dog_c_join(w, held, dog_c_locals(w, live));
+        for (uint32_t i = 0; i < layout->slot_count; i++) {
+            kinds = dog_c_text(w, "%s\\%o", kinds, layout->slots[i]);
+        }
+    }
+    dog_c_line(w, "frame = dog_native_push_far(vm, top, %s, %s, \"%s\", %u);", code,
+               dog_c_spread(w, held), kinds, held.count);
+}
+
 void dog_c_push_frame(DogCWriter *w, const char *catcher) {
     const DogFunction *function = w->function;
-    dog_c_line(w, "frame = dog_native_push(vm, top, %s, DOG_FRAME_SIZE(%u));",
-               dog_c_link(w, w->whole->sections.frames, w->index),
+    const char *code = dog_c_link(w, w->whole->sections.frames, w->index);
+    dog_c_line(w, "if (!dog_native_try_push(&frame, top, %s, DOG_FRAME_SIZE(%u))) {", code,
                dog_c_slot_count(function, w->plan));
-    dog_c_line(w, "if (DOG_UNLIKELY(frame == NULL)) goto %s;", catcher);
+    push_far(w, code);
+    dog_c_line(w, "if (frame == NULL) goto %s;", catcher);
+    dog_c_line(w, "}");
     if (function->type->signature.result_count == 0) return;
     dog_c_line(w, "frame->outputs = frame->slots + %u;",
                dog_c_unit_slot(function, w->plan, function->unit_count));
@@ -119,7 +138,8 @@ void dog_c_save(DogCWriter *w, DogOften often) {
     if (often == DOG_USUALLY && !leads_to_throw(w)) {
         plan->usual_saves += plan->flow.is_looped[w->slots.at] ? 2 : 1;
     }
-    bool is_new = plan->framing == DOG_FRAMING_ON_DEMAND;
+    // Until the last pass, the function may yet take its frame at its entry.
+    bool is_new = plan->framing == DOG_FRAMING_ON_DEMAND && w->pass == DOG_C_FINAL;
     if (is_new) dog_c_push_frame(w, "failed");
     uint32_t slot = 0;
     for (const DogVariable *live; (live = dog_c_next_live(w, &slot)) != NULL;) {

@@ -92,8 +92,9 @@ DOG_API bool dog_native_insert(DogVm *vm, DogFrame *frame, DogTable *table, cons
 
 // ---- Calls
 
-// Takes a frame in a later chunk. It does not collect, as the callee's inputs have no root yet.
-DOG_API DogFrame *dog_native_push_far(DogVm *vm, DogFrame *top, const DogCode *code);
+// Takes a frame in a later chunk, keeping `count` slots alive, each of the DogSlotKind in `kinds`.
+DOG_API DogFrame *dog_native_push_far(DogVm *vm, DogFrame *top, const DogCode *code,
+                                      const DogSlot *live, const char *kinds, uint32_t count);
 
 // Takes a frame for a routine of either engine. The caller then writes the inputs.
 DOG_API DogFrame *dog_native_open_slowly(DogVm *vm, DogFrame *top, DogRoutine *routine,

@@ -143,18 +143,18 @@ DOG_INLINE bool dog_tank_refill(DogVm *vm, DogTank *tank, DogNativeSite site) {
 // A new frame overlaps those that have returned, which the compiler would take to be impossible.
 DOG_INLINE void dog_native_reuse_stack(void) { __asm__ volatile("" ::: "memory"); }
 
-// `size` is the code's `need`. The frame has no step yet.
-DOG_INLINE DogFrame *dog_native_push(DogVm *vm, DogFrame *top, const DogCode *code, size_t size) {
+// `size` is the code's `need`. The frame has no step yet. Gives false if its chunk has no room.
+DOG_INLINE bool dog_native_try_push(DogFrame **frame, DogFrame *top, const DogCode *code,
+                                    size_t size) {
     size_t used = top->code->need;
     uint64_t budget = top->budget - used - DOG_BUDGET_CALL;
-    if (DOG_UNLIKELY((budget - size) & DOG_BUDGET_SIGNS)) return dog_native_push_far(vm, top, code);
-    DogFrame *frame = (DogFrame *)((char *)top + used);
+    if (DOG_UNLIKELY((budget - size) & DOG_BUDGET_SIGNS)) return false;
+    *frame = (DogFrame *)((char *)top + used);
     dog_native_reuse_stack();
-    frame->caller = top;
-    frame->code = code;
-    frame->budget = budget;
-    if (frame == NULL) __builtin_unreachable();
-    return frame;
+    (*frame)->caller = top;
+    (*frame)->code = code;
+    (*frame)->budget = budget;
+    return true;
 }
 
 // The step that a frame goes on at.

@@ -26,13 +26,14 @@ bool dog_native_insert(DogVm *vm, DogFrame *frame, DogTable *table, const DogSlo
     return dog_table_insert(vm, table, key, value);
 }
 
-DogFrame *dog_native_push_far(DogVm *vm, DogFrame *top, const DogCode *code) {
-    // With no call left, this throws, and then the inputs are needed no more.
-    uint32_t hold = top->budget >= DOG_BUDGET_CALL;
+DogFrame *dog_native_push_far(DogVm *vm, DogFrame *top, const DogCode *code, const DogSlot *live,
+                              const char *kinds, uint32_t count) {
+    DogLayout layout = {count, true, (const uint8_t *)kinds};
+    DogRoot root;
+    dog_root_push(vm, &root, &layout, live, count != 0);
     vm->run->frame = top;
-    vm->heap.holds += hold;
     DogFrame *frame = dog_frame_take_far(vm, top, code);
-    vm->heap.holds -= hold;
+    dog_root_pop(vm, &root);
     return frame == NULL ? NULL : dog_frame_link(frame, top, code);
 }
 

@@ -54,7 +54,7 @@ class Compiler(NativeCase):
 
     def test_cc_may_have_words_or_be_a_path_with_spaces(self) -> None:
         script = self.write("a.dog", HELLO)
-        for compiler in f" env  {CC} -g0", self.program("my tools/cc", f'echo chatter; exec {CC} "$@"'):
+        for compiler in f" env  {CC} -g0", str(self.program("my tools/cc", f'echo chatter; exec {CC} "$@"')):
             self.assertEqual(self.succeeds(self.native(script, compiler=compiler)), "woof\n")
 
     def test_no_text_of_a_script_is_in_the_c(self) -> None:
