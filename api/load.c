@@ -242,6 +242,23 @@ static DogText split_member(const char *name, DogText *owner) {
     return dog_text_of(dot == NULL ? name : dot + 1);
 }
 
+// Finds "ai.path" among the program's files; DOG_NONE if it has no such module.
+static uint32_t find_file(const DogModule *module, DogText name) {
+    for (uint32_t i = 0; i < module->file_count; i++) {
+        if (dog_text_equal(dog_text_of(module->files[i].name), name)) return i;
+    }
+    return DOG_NONE;
+}
+
+// Finds what has the fields: a type, a module's variables, or with no name the entry file's.
+static const DogType *find_owner(const DogProgram *program, DogText name) {
+    const DogModule *module = program->module;
+    if (name.length == 0) return dog_program_type(program, entry_file(module)->variables);
+    const DogType *type = find_declared(program, name);
+    uint32_t file = type == NULL ? find_file(module, name) : DOG_NONE;
+    return file == DOG_NONE ? type : dog_program_type(program, module->files[file].variables);
+}
+
 DogStatus dog_find_field(DogVm *vm, DogProgram *program, const char *name, DogValue *field) {
     if (name == NULL) return dog_host_fail_null(vm, "name");
     if (field == NULL) return dog_host_fail_null(vm, "field");
@@ -249,9 +266,7 @@ DogStatus dog_find_field(DogVm *vm, DogProgram *program, const char *name, DogVa
     if (load == NULL) return DOG_MISUSE;
     DogText owner;
     DogText member = split_member(name, &owner);
-    const DogType *type =
-        owner.length > 0 ? find_declared(load->program, owner)
-                         : dog_program_type(load->program, entry_file(load->module)->variables);
+    const DogType *type = find_owner(load->program, owner);
     bool has_fields = type != NULL && type->kind != DOG_TYPE_ENUM;
     uint32_t index = has_fields ? dog_load_field_index(type, member) : DOG_NONE;
     if (index == DOG_NONE) {
@@ -268,6 +283,19 @@ DogStatus dog_variables(DogVm *vm, DogProgram *program, DogValue *set) {
     if (load == NULL) return DOG_MISUSE;
     DogSet *variables = load->program->variables[load->module->file_count - 1];
     return dog_convert_object(vm, &variables->object, set);
+}
+
+DogStatus dog_imported_variables(DogVm *vm, DogProgram *program, const char *name, DogValue *set) {
+    if (name == NULL) return dog_host_fail_null(vm, "name");
+    if (set == NULL) return dog_host_fail_null(vm, "set");
+    const DogLoad *load = dog_load_of(vm, program);
+    if (load == NULL) return DOG_MISUSE;
+    uint32_t file = find_file(load->module, dog_text_of(name));
+    if (file == DOG_NONE) {
+        return dog_host_fail(vm, DOG_NOT_FOUND, "%s has no module '%s'",
+                             entry_file(load->module)->path, name);
+    }
+    return dog_convert_object(vm, &load->program->variables[file]->object, set);
 }
 
 static uint32_t find_method(const DogProgram *program, const char *name) {

@@ -24,9 +24,23 @@ static const char *match_optional(const char *text, const char *expected) {
 
 static bool is_at_end(const char *text) { return text != NULL && *skip_spaces(text) == '\0'; }
 
+// Skips "path." in "path.Node".
+static const char *skip_module(const char *text) {
+    text = skip_spaces(text);
+    size_t length = name_length(text);
+    while (length > 0 && text[length - 1] != '.') length--;
+    return text + length;
+}
+
+// A declaration that is copied from a script names imported types as that script does, by an alias
+// that the compiled module does not keep. So only the types' own names are compared.
 static const char *match_type(const char *text, const DogType *type) {
     DogTypeSpelling spelling;
-    return match(text, dog_type_spell(&spelling, type));
+    const char *expected = dog_type_spell(&spelling, type);
+    for (; text != NULL && *expected != '\0'; expected++) {
+        text = match(skip_module(text), (char[]){*expected, '\0'});
+    }
+    return text;
 }
 
 // Skips "name:", if that is next.
@@ -49,7 +63,8 @@ static const char *match_list(const char *text, const DogType *const *types, uin
 static bool ends_declaration(const char *text) { return is_at_end(match_optional(text, ";")); }
 
 bool dog_spelling_is_type(const char *text, const DogType *type) {
-    return is_at_end(match_type(text, type));
+    DogTypeSpelling spelling;
+    return is_at_end(match(text, dog_type_spell(&spelling, type)));
 }
 
 DogText dog_spelling_function_name(const char *declaration) {

@@ -383,8 +383,12 @@ DOG_API DogStatus dog_make(DogVm *vm, DogProgram *program, const char *type, con
 // Gives the property set that holds the entry file's variables. The host sees the `pub` ones.
 DOG_API DogStatus dog_variables(DogVm *vm, DogProgram *program, DogValue *set);
 
-// Looks a field or property up once, as "Unit.hp", or a `pub` variable as "turn". The result is a
-// faster key than its name, and is not a handle.
+// The same for a module that the program imports, directly or not, such as "ai.path".
+DOG_API DogStatus dog_imported_variables(DogVm *vm, DogProgram *program, const char *name,
+                                         DogValue *set);
+
+// Looks a field or property up once, as "Unit.hp", or a `pub` variable as "turn" or
+// "ai.path.cost". The result is a faster key than its name, and is not a handle.
 DOG_API DogStatus dog_find_field(DogVm *vm, DogProgram *program, const char *name, DogValue *field);
 
 // The key is an array's index, a table's key, or a record's field or its name. These act as a

@@ -20,7 +20,8 @@ static void compile_errors_come_as_data_and_as_text(void **state) {
 
 static const char *resolve(void *host, const char *name, size_t *length) {
     static const char source[] = "pub class Node { cost: int = 4; }"
-                                 "pub fn find() -> int { return 8; }";
+                                 "pub fn find() -> int { return reach; }"
+                                 "pub var reach = 8; var hidden = 1;";
     host_log(host, "%s ", name);
     *length = sizeof source - 1;
     return strcmp(name, "ai.path") == 0 ? source : NULL;
@@ -40,6 +41,40 @@ static void imports_come_from_the_resolver_and_have_long_names(void **state) {
     assert_ok(host, dog_make(vm, host->program, "ai.path.Node", NULL, 0, &node));
     assert_string_equal(host_text(host, node), "Node(cost: 4)");
     assert_status(host, dog_find_function(vm, host->program, "find", &node), DOG_NOT_FOUND, "find");
+}
+
+static void the_host_reaches_the_pub_variables_of_an_import(void **state) {
+    Host *host = *state;
+    DogVm *vm = host->vm;
+    DogCompileOptions options = {.resolve = resolve, .context = host};
+    DogValue set, reach;
+    assert_ok(host, dog_load_source(vm, "a.dog", "import ai.path;", &options, &host->program));
+    assert_ok(host, dog_imported_variables(vm, host->program, "ai.path", &set));
+    assert_ok(host, dog_find_field(vm, host->program, "ai.path.reach", &reach));
+    assert_ok(host, dog_set(vm, set, reach, dog_int(3)));
+    assert_int_equal(host_result(host, "ai.path.find").as.integer, 3);
+    assert_status(host, dog_find_field(vm, host->program, "ai.path.hidden", &reach), DOG_NOT_FOUND,
+                  "hidden");
+    assert_status(host, dog_imported_variables(vm, host->program, "path", &set), DOG_NOT_FOUND,
+                  "no module 'path'");
+}
+
+static DogStatus ignore(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
+    (void)vm, (void)inputs, (void)outputs, (void)context;
+    return DOG_OK;
+}
+
+static void an_extern_may_name_an_imported_type_as_the_script_does(void **state) {
+    Host *host = *state;
+    DogVm *vm = host->vm;
+    DogCompileOptions options = {.resolve = resolve, .context = host};
+    const char *source = "import ai.path as nav;"
+                         "extern fn pick(from: [string: nav.Node]) -> nav.Node?;";
+    const char *other = "import ai.path as nav; extern fn pick(from: [string: nav.Node]) -> int?;";
+    assert_ok(host, dog_define_function(vm, strstr(source, "extern"), ignore, NULL));
+    assert_ok(host, dog_load_source(vm, "a.dog", source, &options, &host->program));
+    assert_status(host, dog_load_source(vm, "b.dog", other, &options, &host->program), DOG_REFUSED,
+                  "but the host's is");
 }
 
 static void by_default_a_script_reaches_no_file_and_no_system(void **state) {
@@ -125,6 +160,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(compile_errors_come_as_data_and_as_text),
         HOST_TEST(imports_come_from_the_resolver_and_have_long_names),
+        HOST_TEST(the_host_reaches_the_pub_variables_of_an_import),
+        HOST_TEST(an_extern_may_name_an_imported_type_as_the_script_does),
         HOST_TEST(by_default_a_script_reaches_no_file_and_no_system),
         HOST_TEST(a_module_built_for_a_trusting_host_is_refused),
         HOST_TEST(a_saved_module_loads_many_times_with_separate_variables),
