@@ -58,7 +58,7 @@ bool dog_coroutine_admit(DogVm *vm, DogCoroutine *coroutine) {
     if (coroutine->state == DOG_COROUTINE_RUNNING) {
         return dog_vm_throw(vm, DOG_ERROR_BAD_STATE, "the coroutine is already running");
     }
-    if (vm->nesting >= DOG_NESTING_LIMIT) return dog_throw_nesting(vm);
+    if (vm->nesting > DOG_NESTING_LIMIT) return dog_throw_nesting(vm);
     dog_barrier_coroutine(vm, coroutine);
     return true;
 }

@@ -8,7 +8,7 @@
 
 bool dog_callback_open(DogVm *vm, DogCallback *callback, DogRoutine *routine,
                        const DogClosure *closure) {
-    if (DOG_UNLIKELY(vm->nesting >= DOG_NESTING_LIMIT)) {
+    if (DOG_UNLIKELY(vm->nesting > DOG_NESTING_LIMIT)) {
         dog_throw_nesting(vm);
         return false;
     }

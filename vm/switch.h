@@ -6,7 +6,7 @@
 
 // Whether it may be switched in as it is. If not, dog_coroutine_admit has more to say or do.
 DOG_INLINE bool dog_switch_is_ready(const DogVm *vm, const DogCoroutine *coroutine) {
-    return coroutine->state < DOG_COROUTINE_RUNNING && vm->nesting < DOG_NESTING_LIMIT &&
+    return coroutine->state < DOG_COROUTINE_RUNNING && vm->nesting <= DOG_NESTING_LIMIT &&
            !dog_barrier_needs_scan(vm, coroutine);
 }
 

@@ -23,7 +23,7 @@ enum {
 struct DogVm {
     DogRun *run;            // the running stack; NULL between the host's calls
     int64_t fuel;           // steps until dog_vm_refuel must look at the limits again
-    uint32_t nesting;       // built-ins, host functions and coroutines now inside each other
+    uint32_t nesting;       // the host's call, and the built-ins, callbacks and coroutines in it
     struct DogEvent *event; // the innermost that is running
     DogHeap heap;
 
