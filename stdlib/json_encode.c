@@ -53,11 +53,11 @@ static bool write_as_string(DogVm *vm, DogBuffer *out, DogDatum datum) {
     return is_written;
 }
 
-static bool refuse(DogVm *vm, const char *before, const DogType *type, const char *after) {
+static bool refuse(DogVm *vm, const DogType *type, const char *after) {
     DogScratch scratch;
     DogBuffer *name = dog_scratch_open(vm, &scratch);
     dog_type_write(name, type);
-    dog_vm_throw(vm, DOG_ERROR_BAD_VALUE, "%s%s%s has no JSON form", before,
+    dog_vm_throw(vm, DOG_ERROR_BAD_VALUE, "a value of type %s%s has no JSON form",
                  dog_buffer_string(name), after);
     dog_scratch_close(&scratch);
     return false;
@@ -83,13 +83,13 @@ static bool write_leaf(DogVm *vm, DogBuffer *out, DogDatum leaf) {
     case DOG_TYPE_INT128:
     case DOG_TYPE_STRING:
     case DOG_TYPE_ENUM: return write_as_string(vm, out, leaf);
-    default: return refuse(vm, "a value of type ", leaf.type, "");
+    default: return refuse(vm, leaf.type, "");
     }
 }
 
 static bool refuse_cycle(DogVm *vm, DogBuffer *out, DogDatum reference) {
     (void)out;
-    return refuse(vm, "a ", reference.type, " that contains itself");
+    return refuse(vm, reference.type, " that contains itself");
 }
 
 static void open_container(DogBuffer *out, DogDatum container) {
