@@ -12,28 +12,44 @@ DOG_DEFINE_BUILTIN(str) {
     return dog_scratch_finish(&scratch, dog_text_write(vm, out, type, inputs, false), outputs);
 }
 
-static bool takes_only_strings(const DogSignature *signature) {
-    for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        if (signature->parameters[i] != &dog_type_string) return false;
+static bool are_all_strings(const DogType *const *types, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (types[i] != &dog_type_string) return false;
     }
     return true;
 }
 
-DOG_DEFINE_BUILTIN(interpolate) {
-    const DogSignature *signature = self->signature;
-    if (takes_only_strings(signature)) {
-        DogText nothing = dog_text_of("");
-        return dog_result_object(outputs,
-                                 dog_string_join(vm, inputs, signature->parameter_count, nothing));
+static bool join_texts(DogVm *vm, const DogType *const *types, uint32_t count,
+                       const DogSlot *values, DogSlot *text) {
+    if (are_all_strings(types, count)) {
+        return dog_result_object(text, dog_string_join(vm, values, count, dog_text_of("")));
     }
     DogScratch scratch;
     DogBuffer *out = dog_scratch_open(vm, &scratch);
     bool is_written = true;
-    for (uint32_t i = 0; is_written && i < signature->parameter_count; i++) {
-        is_written = dog_text_write(vm, out, signature->parameters[i], inputs, false);
-        inputs += signature->parameters[i]->value.slot_count;
+    for (uint32_t i = 0; is_written && i < count; i++) {
+        is_written = dog_text_write(vm, out, types[i], values, false);
+        values += types[i]->value.slot_count;
     }
-    return dog_scratch_finish(&scratch, is_written, outputs);
+    return dog_scratch_finish(&scratch, is_written, text);
+}
+
+// A long string at the start is extended as by `+`, so that `s = "${s}..."` in a loop does not copy
+// all of `s` on each pass.
+DOG_DEFINE_BUILTIN(interpolate) {
+    enum { WORTH_EXTENDING = 4 * DOG_SHORT_STRING };
+    const DogType *const *types = self->signature->parameters;
+    uint32_t count = self->signature->parameter_count;
+    if (count == 0 || types[0] != &dog_type_string || inputs[0].string->length < WORTH_EXTENDING) {
+        return join_texts(vm, types, count, inputs, outputs);
+    }
+    DogSlot rest;
+    if (!join_texts(vm, types + 1, count - 1, inputs + 1, &rest)) return false;
+    DogRoot root;
+    dog_root_push_objects(vm, &root, &rest, 1);
+    DogString *whole = dog_string_concat(vm, inputs[0].string, rest.string);
+    dog_root_pop(vm, &root);
+    return dog_result_object(outputs, whole);
 }
 
 DOG_DEFINE_BUILTIN(quote) {

@@ -89,6 +89,12 @@ class Statuses(Case):
                     self.fails(self.script(source, level, "--max-steps", "1000"), 5,
                                r"\n  at spin \(game/a.dog:3\)\n  at main \(game/a.dog:4\)")
 
+    def test_extending_a_string_costs_only_what_is_added(self) -> None:
+        for statement in 's += "woof";', 's = s + "woo" + "f";', 's = "${s}woof";', 's = "${s}${1000}";':
+            with self.subTest(statement):
+                source = f'fn main() {{ var s = ""; for _ in 0..50_000 {{ {statement} }} print(s.len()); }}'
+                self.assertEqual(self.succeeds(self.script(source, "--max-steps", "500000")), "200000\n")
+
     def test_the_memory_limit_collects_before_it_refuses(self) -> None:
         grow = "fn main() { var a: [int]; while true { a.push(1); } }"
         self.fails(self.script(grow, "--max-memory=2"), 5, "memory limit")
