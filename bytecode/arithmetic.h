@@ -141,12 +141,12 @@ DOG_INLINE DogFault dog_floor_double(double a, double *result) {
 // One step of a range: returns whether there is a `next` value. It never overflows.
 DOG_INLINE bool dog_loop_before_int(int64_t value, int64_t limit, int64_t step, int64_t *next) {
     if (DOG_UNLIKELY(__builtin_add_overflow(value, step, next))) return false;
-    return DOG_LIKELY(step > 0) ? DOG_LIKELY(*next < limit) : DOG_LIKELY(*next > limit);
+    return DOG_LIKELY(step > 0 ? *next < limit : *next > limit);
 }
 
 DOG_INLINE bool dog_loop_through_int(int64_t value, int64_t limit, int64_t step, int64_t *next) {
     if (DOG_UNLIKELY(__builtin_add_overflow(value, step, next))) return false;
-    return DOG_LIKELY(step > 0) ? DOG_LIKELY(*next <= limit) : DOG_LIKELY(*next >= limit);
+    return DOG_LIKELY(step > 0 ? *next <= limit : *next >= limit);
 }
 
 #endif

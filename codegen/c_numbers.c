@@ -85,12 +85,25 @@ static void write_switch(DogCWriter *w) {
     dog_c_line(w, "}");
 }
 
-static void write_loop(DogCWriter *w, const DogOperation *row) {
+static void write_loop_step(DogCWriter *w, const DogOperation *row) {
     dog_c_line(w, "int64_t next;");
     dog_c_line(w, "if (dog_%s_int(%s, %s, %s, &next)) {", row->name, dog_c_read_one(w, 0),
                dog_c_read_one(w, 1), dog_c_read_one(w, 2));
     dog_c_give_integer(w, "next");
     dog_c_jump(w, label(w, 3));
+    dog_c_line(w, "}");
+}
+
+// With a copy for each direction, the C compiler needs only one comparison in each.
+static void write_loop(DogCWriter *w, const DogOperation *row) {
+    if (w->instruction->operands[2].place == DOG_PLACE_CONSTANT) {
+        write_loop_step(w, row);
+        return;
+    }
+    dog_c_line(w, "if (DOG_LIKELY(%s > 0)) {", dog_c_read_one(w, 2));
+    write_loop_step(w, row);
+    dog_c_line(w, "} else {");
+    write_loop_step(w, row);
     dog_c_line(w, "}");
 }
 
