@@ -108,7 +108,9 @@ DOG_INLINE DogHandler *dog_machine_dispatch(DogMachine *m) {
 
 // Dispatches, after counting a step toward the budget and the next look at the stop request.
 DOG_INLINE DogHandler *dog_machine_count(DogMachine *m) {
-    return DOG_UNLIKELY(--m->fuel < 0) ? dog_slow_refuel : dog_machine_dispatch(m);
+    if (DOG_LIKELY(--m->fuel >= 0)) return dog_machine_dispatch(m);
+    __asm__ volatile(""); // or GCC would load the slow handler's address on the usual path too
+    return dog_slow_refuel;
 }
 
 DOG_INLINE DogHandler *dog_machine_jump(DogMachine *m, DogMode direction, int32_t bytes) {
