@@ -36,7 +36,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
 set(dog_handler_options -O2 -foptimize-sibling-calls)
 # The other flags keep each handler's jump its own, so that the processor predicts it apart.
 foreach(flag -fno-stack-protector -fcf-protection=none -fno-crossjumping -fno-tree-tail-merge
-        -fno-ipa-icf -fno-tree-slp-vectorize)
+        -fno-ipa-icf -ftracer -fno-tree-slp-vectorize)
     string(MAKE_C_IDENTIFIER "DOG_HAS${flag}" supported)
     check_c_compiler_flag(${flag} ${supported})
     if(${supported})

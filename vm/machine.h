@@ -31,18 +31,16 @@
 #define DOG_TAIL
 #endif
 
-// `detail` comes third because x86-64 passes that argument in the register that wide multiplication
-// and division overwrite.
 #define DOG_MACHINE_PARAMETERS                                                                     \
-    const DogStep *step, DogFrame *frame, int64_t detail, int64_t word, DogVm *vm, int64_t fuel,   \
-        double real, double previous, double kept_0, double kept_1, double kept_2
+    const DogStep *step, DogFrame *frame, int64_t fuel, int64_t word, DogVm *vm, double real,      \
+        double previous, double kept_0, double kept_1, double kept_2
 
 typedef bool DogHandler(DOG_MACHINE_PARAMETERS);
 
 typedef struct DogMachine {
     const DogStep *step;
     DogFrame *frame;
-    DogSlot detail; // something for a slow handler
+    DogSlot detail; // what the step left in the VM for its slow handler
     DogSlot word;   // the accumulator of ints, bools, enums and references
     DogVm *vm;
     int64_t fuel;
@@ -55,12 +53,12 @@ typedef struct DogModes {
 } DogModes;
 
 #define DOG_MACHINE_ENTER(m)                                                                       \
-    DogMachine m = {step, frame,    {.integer = detail},     {.integer = word}, vm, fuel,          \
-                    real, previous, {kept_0, kept_1, kept_2}}
+    DogMachine m = {step, frame, vm->detail, {.integer = word},       vm,                          \
+                    fuel, real,  previous,   {kept_0, kept_1, kept_2}}
 
 #define DOG_MACHINE_CALL(m, handler)                                                               \
-    (handler)((m).step, (m).frame, (m).detail.integer, (m).word.integer, (m).vm, (m).fuel,         \
-              (m).real, (m).previous, (m).kept[0], (m).kept[1], (m).kept[2])
+    (handler)((m).step, (m).frame, (m).fuel, (m).word.integer, (m).vm, (m).real, (m).previous,     \
+              (m).kept[0], (m).kept[1], (m).kept[2])
 
 #if DOG_PLAIN_LOOP
 typedef struct DogParked {
@@ -108,9 +106,7 @@ DOG_INLINE DogHandler *dog_machine_dispatch(DogMachine *m) {
 
 // Dispatches, after counting a step toward the budget and the next look at the stop request.
 DOG_INLINE DogHandler *dog_machine_count(DogMachine *m) {
-    if (DOG_LIKELY(--m->fuel >= 0)) return dog_machine_dispatch(m);
-    __asm__ volatile(""); // or GCC would load the slow handler's address on the usual path too
-    return dog_slow_refuel;
+    return DOG_UNLIKELY(--m->fuel < 0) ? dog_slow_refuel : dog_machine_dispatch(m);
 }
 
 DOG_INLINE DogHandler *dog_machine_jump(DogMachine *m, DogMode direction, int32_t bytes) {
@@ -223,7 +219,7 @@ DOG_INLINE DogHandler *dog_give_real(DogMachine *m, DogModes modes, double resul
 }
 
 DOG_INLINE DogHandler *dog_fail_check(DogMachine *m, DogCheck check, int64_t value) {
-    m->detail.integer = check;
+    m->vm->detail.integer = check;
     m->word.integer = value;
     return dog_slow_check;
 }
@@ -231,7 +227,7 @@ DOG_INLINE DogHandler *dog_fail_check(DogMachine *m, DogCheck check, int64_t val
 // Ends a step that has overwritten a reference in the heap.
 DOG_INLINE DogHandler *dog_after_overwriting(DogMachine *m, DogSlot old) {
     if (!dog_barrier_is_on(m->vm)) return NULL;
-    m->detail = old;
+    m->vm->detail = old;
     return dog_slow_barrier;
 }
 

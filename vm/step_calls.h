@@ -87,7 +87,7 @@ DOG_WORK(call_method) {
     const DogRoutine *routine =
         dog_program_method(receiver.object, m->step->k.type, (uint32_t)m->step->d);
     if (dog_prepare_call(m, modes, routine->code)) return dog_enter_call(m, routine->code);
-    m->detail.address = routine;
+    m->vm->detail.address = routine;
     return dog_slow_call_method;
 }
 
@@ -149,7 +149,7 @@ DOG_WORK(resume) {
 DOG_INLINE DogHandler *dog_suspend(DogMachine *m, DogCoroutine *coroutine) {
     m->frame = dog_switch_out(m->vm, coroutine, m->frame);
     if (DOG_UNLIKELY(coroutine->must_close)) {
-        m->detail.coroutine = coroutine;
+        m->vm->detail.coroutine = coroutine;
         return dog_slow_close;
     }
     coroutine->has_value = true;

@@ -11,7 +11,7 @@
 #include "vm/table.h"
 
 DOG_INLINE DogHandler *dog_fail_index(DogMachine *m, int64_t index, size_t length) {
-    m->detail.bits = length;
+    m->vm->detail.bits = length;
     m->word.integer = index;
     return dog_slow_index;
 }
@@ -73,7 +73,7 @@ DOG_WORK(push_word) {
     DogSlot array = dog_left(m, modes);
     DogSlot value = dog_stored(m, modes);
     if (dog_array_try_push_word(array.array, value)) return NULL;
-    m->detail = array;
+    m->vm->detail = array;
     m->word = value;
     return dog_slow_push;
 }
@@ -140,7 +140,7 @@ DOG_WORK(find_wide) {
         DogSlot key = dog_right(m, modes);                                                         \
         if (dog_work_find_##kind(m, modes) != NULL) return dog_slow_fail;                          \
         if (DOG_LIKELY(m->word.address != NULL)) return NULL;                                      \
-        m->detail = table;                                                                         \
+        m->vm->detail = table;                                                                     \
         m->word = key;                                                                             \
         return on_missing;                                                                         \
     }

@@ -56,7 +56,7 @@ DOG_WORK(load_many) {
 DOG_WORK(store_many) {
     DogSlot *field = dog_field(m, modes);
     if (modes.left != DOG_MODE_o && dog_barrier_is_on(m->vm)) {
-        m->detail.address = field;
+        m->vm->detail.address = field;
         return dog_slow_store_many;
     }
     dog_slots_copy(field, dog_slot_a(m), (uint32_t)m->step->c);
@@ -108,7 +108,7 @@ DOG_INLINE bool dog_is_watched(const DogMachine *m, DogModes modes) {
 DOG_INLINE void dog_fence_watched(void) { __asm__ volatile("" ::: "memory"); }
 
 DOG_INLINE DogHandler *dog_store_watched(DogMachine *m, DogModes modes, DogSlot value) {
-    m->detail = dog_left(m, modes);
+    m->vm->detail = dog_left(m, modes);
     m->word = value;
     return dog_slow_property;
 }

@@ -8,7 +8,7 @@
 DOG_INLINE DogHandler *dog_give_checked(DogMachine *m, DogModes modes, DogFault fault,
                                         int64_t result) {
     if (DOG_LIKELY(fault == DOG_FAULT_NONE)) return dog_give_int(m, modes, result);
-    m->detail.integer = fault;
+    m->vm->detail.integer = fault;
     dog_machine_forget(m);
     return dog_slow_fault;
 }

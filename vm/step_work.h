@@ -18,7 +18,6 @@
 // Does one step's work inside a handler, and moves on to the next step.
 #define DOG_DO(m, kind)                                                                            \
     {                                                                                              \
-        (m).detail.bits = 0; /* which frees its register */                                        \
         DogHandler *elsewhere = dog_do_##kind(&(m));                                               \
         if (elsewhere != NULL) DOG_MACHINE_JUMP(m, elsewhere);                                     \
         (m).step++;                                                                                \

@@ -25,6 +25,7 @@ struct DogVm {
     int64_t fuel;           // steps until dog_vm_refuel must look at the limits again
     uint32_t nesting;       // the host's call, and the built-ins, callbacks and coroutines in it
     struct DogEvent *event; // the innermost that is running
+    DogSlot detail;         // on its way from a step to a slow handler
     DogHeap heap;
 
     DogError *error; // being thrown; a root
