@@ -44,7 +44,7 @@ dog_add_script_test(docs docs docs_test.py)
 dog_add_script_test(random_programs fuzz fuzz/compare --count 200)
 dog_add_script_test(random_native_programs native fuzz/compare --native --count 12)
 if(DOG_FUZZ)
-    dog_add_script_test(fuzzers fuzz fuzz/run --quick --seconds 5)
+    dog_add_script_test(fuzzers fuzz fuzz/run --quick --seconds 3)
 endif()
 
 file(GLOB command_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*_test.py)

@@ -45,7 +45,7 @@ static DogStatus compile_case(DogVm *vm, const char *path, DogModule **module) {
     snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(path, '/') - path), path);
     const char *folders[] = {folder, NULL};
     DogCompileOptions options = {
-        .import_folders = folders, .warnings = {discard}, .needs_main = true};
+        .import_folders = folders, .warnings.write = discard, .needs_main = true};
     return dog_compile_file(vm, path, &options, module);
 }
 
