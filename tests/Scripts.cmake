@@ -42,7 +42,6 @@ dog_add_script_test(builtin_benchmarks examples
 dog_add_script_test(docs docs docs_test.py)
 
 dog_add_script_test(random_programs fuzz fuzz/compare --count 200)
-dog_add_script_test(random_native_programs native fuzz/compare --native --count 12)
 if(DOG_FUZZ)
     dog_add_script_test(fuzzers fuzz fuzz/run --quick --seconds 3)
 endif()

@@ -18,7 +18,8 @@ static void unlink_calls(const DogCode *code) {
 // Both kinds of code are kept, so switching back and forth takes no more memory.
 static void switch_code(DogRoutine *routine) {
     const DogCode *code = routine->code;
-    if (code->native != NULL || (routine->other_code != NULL && routine->other_code->links != NULL)) {
+    if (code->native != NULL ||
+        (routine->other_code != NULL && routine->other_code->links != NULL)) {
         return;
     }
     routine->code = routine->other_code == NULL ? &dog_code_unexpanded : routine->other_code;

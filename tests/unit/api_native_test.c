@@ -125,17 +125,16 @@ static void a_stop_request_and_the_memory_cap_end_the_call(void **state) {
 static void an_interpreted_mod_and_native_code_call_each_other(void **state) {
     Host *host = load(state, stressed);
     DogProgram *links[] = {host->program, NULL};
-    const char *mod =
-        "import api_native as game;\n"
-        "class Triangle: game.Shape { fn sides() -> int { return 3; } }\n"
-        "fn own() yields int { game.countdown(2); yield 7; }\n"
-        "pub fn play() {\n"
-        "    print(game.total([game.Square(), Triangle()]));\n"
-        "    game.drain(spawn game.relay(own), fn(value) => print(value));\n"
-        "    let unit = game.Unit();\n"
-        "    watch(unit.hp, fn(old, now) => print(old, now));\n"
-        "    game.hit(unit, 3);\n"
-        "}\n";
+    const char *mod = "import api_native as game;\n"
+                      "class Triangle: game.Shape { fn sides() -> int { return 3; } }\n"
+                      "fn own() yields int { game.countdown(2); yield 7; }\n"
+                      "pub fn play() {\n"
+                      "    print(game.total([game.Square(), Triangle()]));\n"
+                      "    game.drain(spawn game.relay(own), fn(value) => print(value));\n"
+                      "    let unit = game.Unit();\n"
+                      "    watch(unit.hp, fn(old, now) => print(old, now));\n"
+                      "    game.hit(unit, 3);\n"
+                      "}\n";
     assert_ok(host, dog_load_source(host->vm, "mod.dog", mod, &(DogCompileOptions){.links = links},
                                     &host->program));
     assert_ok(host, host_run(host, "play"));
