@@ -106,13 +106,12 @@ static void follow(DogExpander *e, DogStepShape shape) {
     case DOG_FAMILY_locate_key:
     case DOG_FAMILY_find_word:
     case DOG_FAMILY_need_word:
+    case DOG_FAMILY_find_string:
+    case DOG_FAMILY_need_string:
     case DOG_FAMILY_new_object:
     case DOG_FAMILY_push_bool:
     case DOG_FAMILY_push_word: e->in_word = 0; break;
-    case DOG_FAMILY_eq_string:
-    case DOG_FAMILY_find_string:
     case DOG_FAMILY_find_wide:
-    case DOG_FAMILY_need_string:
     case DOG_FAMILY_need_wide:
     case DOG_FAMILY_next_key:
     case DOG_FAMILY_call:

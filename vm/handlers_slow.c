@@ -77,6 +77,35 @@ SLOW_HANDLER(missing_wide) {
     return dog_slow_fail;
 }
 
+DOG_INLINE bool charge_string(DogMachine *m, const DogString *string) {
+    return dog_machine_charge(m, string->length / DOG_BYTES_A_STEP);
+}
+
+// In these two, `detail` is the table and `word` a long string.
+SLOW_HANDLER(find_long) {
+    if (!charge_string(m, m->word.string)) return dog_slow_fail;
+    m->word.address = dog_table_find_string(m->vm, m->detail.table, m->word.string);
+    return next_step(m);
+}
+
+SLOW_HANDLER(need_long) {
+    if (!charge_string(m, m->word.string)) return dog_slow_fail;
+    const DogSlot *found = dog_table_find_string(m->vm, m->detail.table, m->word.string);
+    m->vm->detail = m->detail;
+    if (found == NULL) return dog_slow_missing_word;
+    m->word.address = found;
+    return next_step(m);
+}
+
+// The strings are `detail` and `word`. Storing a result that nobody reads does no harm.
+SLOW_HANDLER(equal_long) {
+    const DogString *left = m->detail.string, *right = m->word.string;
+    if (left != right && left->length == right->length && !charge_string(m, left))
+        return dog_slow_fail;
+    dog_give_int(m, (DogModes){.result = DOG_MODE_r}, dog_string_equal(left, right));
+    return next_step(m);
+}
+
 // The step has not begun. An event frame's own `step` must stay where it is.
 SLOW_HANDLER(refuel) {
     const DogStep *resting = m->frame->step;

@@ -82,10 +82,11 @@ typedef struct DogParked {
 // Slow handlers. Each one's definition says what it finds in `detail` and `word`.
 #pragma GCC visibility push(hidden)
 DogHandler dog_slow_fail, dog_slow_fault, dog_slow_check, dog_slow_index, dog_slow_missing_word,
-    dog_slow_missing_wide, dog_slow_refuel, dog_slow_barrier, dog_slow_store_many,
-    dog_slow_property, dog_slow_other_property, dog_slow_store_property, dog_slow_step_event,
-    dog_slow_advance, dog_slow_new_object, dog_slow_push, dog_slow_call, dog_slow_call_value,
-    dog_slow_call_method, dog_slow_resume, dog_slow_close, dog_slow_observe;
+    dog_slow_missing_wide, dog_slow_find_long, dog_slow_need_long, dog_slow_equal_long,
+    dog_slow_refuel, dog_slow_barrier, dog_slow_store_many, dog_slow_property,
+    dog_slow_other_property, dog_slow_store_property, dog_slow_step_event, dog_slow_advance,
+    dog_slow_new_object, dog_slow_push, dog_slow_call, dog_slow_call_value, dog_slow_call_method,
+    dog_slow_resume, dog_slow_close, dog_slow_observe;
 #pragma GCC visibility pop
 
 // Says that the accumulators are lost, so that they are not saved around a call.
@@ -129,12 +130,6 @@ DOG_INLINE bool dog_machine_charge(DogMachine *m, uint64_t steps) {
     bool has_fuel = dog_vm_refuel(m->vm);
     m->fuel = m->vm->fuel;
     return has_fuel;
-}
-
-// Comes before a string is hashed or compared.
-DOG_INLINE bool dog_machine_charge_string(DogMachine *m, const DogString *string) {
-    return DOG_LIKELY(string->length <= DOG_SHORT_STRING) ||
-           dog_machine_charge(m, string->length / DOG_BYTES_A_STEP);
 }
 
 DOG_INLINE void dog_machine_enter_frame(DogMachine *m, DogFrame *frame) {

@@ -128,6 +128,10 @@ static void load_implementations(const Loader *loader, DogVmType *type, const Do
     for (uint32_t i = 0; i < source->interface_count; i++) {
         type->implementations[i] = implement(loader, &functions, source->interfaces[i]);
     }
+    type->near_interface = type->implementations->interface;
+    for (uint32_t i = 0; i < source->interfaces[0]->method_count && i < DOG_NEAR_METHODS; i++) {
+        type->near_methods[i] = type->implementations->methods[i];
+    }
 }
 
 static void finish_declared_type(const Loader *loader, const DogType *source) {

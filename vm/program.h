@@ -40,9 +40,15 @@ typedef struct DogImplementation {
     DogRoutine **methods;
 } DogImplementation;
 
+enum { DOG_NEAR_METHODS = 6 };
+
 // Every type in a VM's table is the start of one of these. Primitives are not in the table.
 typedef struct DogVmType {
     DogType type;
+    // The start of the first implementation again, two loads nearer. A call through an interface is
+    // often mispredicted, and then waits for every load on the way to its callee.
+    const DogType *near_interface;
+    DogRoutine *near_methods[DOG_NEAR_METHODS];
     DogImplementation *implementations; // one for each of the type's interfaces
     struct DogProperty *properties;     // of a property set: one for each field
     DogMap property_names;              // to the index of each
@@ -55,7 +61,10 @@ static inline const DogVmType *dog_vm_type(const DogType *type) { return (const 
 // The verifier has shown that the receiver's class implements the interface.
 static inline DogRoutine *dog_program_method(const DogObject *receiver, const DogType *interface,
                                              size_t method) {
-    const DogImplementation *at = dog_vm_type(dog_object_type(receiver))->implementations;
+    const DogVmType *type = dog_vm_type(dog_object_type(receiver));
+    if (DOG_LIKELY(type->near_interface == interface && method < DOG_NEAR_METHODS))
+        return type->near_methods[method];
+    const DogImplementation *at = type->implementations;
     while (DOG_UNLIKELY(at->interface != interface)) at++;
     return at->methods[method];
 }

@@ -115,14 +115,20 @@ DOG_WORK(find_word) {
     return NULL;
 }
 
-DOG_WORK(find_string) {
-    if (!dog_machine_charge_string(m, dog_right(m, modes).string)) return dog_slow_fail;
-    const DogSlot *found =
-        dog_table_find_string(m->vm, dog_left(m, modes).table, dog_right(m, modes).string);
-    dog_machine_forget(m);
-    m->word.address = found;
+// A short key needs no call, and so no saved registers. Any other is left to `on_long`.
+DOG_INLINE DogHandler *dog_find_string(DogMachine *m, DogModes modes, DogHandler *on_long) {
+    DogSlot table = dog_left(m, modes);
+    DogSlot key = dog_right(m, modes);
+    if (DOG_UNLIKELY(key.string->length > DOG_SHORT_STRING)) {
+        m->vm->detail = table;
+        m->word = key;
+        return on_long;
+    }
+    m->word.address = dog_table_find_string(m->vm, table.table, key.string);
     return NULL;
 }
+
+DOG_WORK(find_string) { return dog_find_string(m, modes, dog_slow_find_long); }
 
 DOG_WORK(find_wide) {
     const DogTable *table = dog_left(m, modes).table;
@@ -134,20 +140,20 @@ DOG_WORK(find_wide) {
     return NULL;
 }
 
-#define DOG_WORK_NEED(kind, on_missing)                                                            \
+#define DOG_WORK_NEED(kind, find, on_missing)                                                      \
     DOG_WORK(need_##kind) {                                                                        \
         DogSlot table = dog_left(m, modes);                                                        \
         DogSlot key = dog_right(m, modes);                                                         \
-        if (dog_work_find_##kind(m, modes) != NULL) return dog_slow_fail;                          \
-        if (DOG_LIKELY(m->word.address != NULL)) return NULL;                                      \
+        DogHandler *elsewhere = (find);                                                            \
+        if (elsewhere != NULL || DOG_LIKELY(m->word.address != NULL)) return elsewhere;            \
         m->vm->detail = table;                                                                     \
         m->word = key;                                                                             \
         return on_missing;                                                                         \
     }
 
-DOG_WORK_NEED(word, dog_slow_missing_word)
-DOG_WORK_NEED(string, dog_slow_missing_word)
-DOG_WORK_NEED(wide, dog_slow_missing_wide)
+DOG_WORK_NEED(word, dog_work_find_word(m, modes), dog_slow_missing_word)
+DOG_WORK_NEED(string, dog_find_string(m, modes, dog_slow_need_long), dog_slow_missing_word)
+DOG_WORK_NEED(wide, dog_work_find_wide(m, modes), dog_slow_missing_wide)
 
 // Follows a find in the table in slot `b`. If a plain store will do, this stores slot `c` at offset
 // `d` of what was found, and jumps over the general way. `k` is 1 for a reference.

@@ -146,13 +146,14 @@ DOG_WORK(to_double_int) {
 }
 
 DOG_WORK(eq_string) {
-    const DogString *left = dog_left(m, modes).string, *right = dog_right(m, modes).string;
-    if (left != right && left->length == right->length && !dog_machine_charge_string(m, left)) {
-        return dog_slow_fail;
+    DogSlot left = dog_left(m, modes);
+    DogSlot right = dog_right(m, modes);
+    if (DOG_UNLIKELY(left.string->length > DOG_SHORT_STRING)) {
+        m->vm->detail = left;
+        m->word = right;
+        return dog_slow_equal_long;
     }
-    bool equal = dog_string_equal(left, right);
-    dog_machine_forget(m);
-    return dog_give_int(m, modes, equal);
+    return dog_give_int(m, modes, dog_string_equal(left.string, right.string));
 }
 
 // Division by a constant of 2 or more cannot fail, and needs no divide instruction. For a power of
