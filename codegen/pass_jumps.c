@@ -4,7 +4,12 @@
 // bottom. This pass alone runs after selection, which needs its temporaries to have one write.
 #include "codegen/optimise.h"
 
-enum { LONGEST_TO_COPY = 4 };
+enum {
+    LONGEST_TO_COPY = 4,
+    // Copying a test removes the block where two branches meet, and the liveness of a large
+    // function is only quick because of such blocks (codegen/flow.h).
+    MOST_BLOCKS = 500,
+};
 
 static bool is_short_exit(const DogIrBlock *block) {
     const DogIrInstruction *last = block->last;
@@ -51,7 +56,9 @@ static bool ends_in_jump(const DogIrBlock *block) {
 }
 
 void dog_optimise_jumps(DogIrProgram *program, DogIrFunction *function, DogArena *scratch) {
-    if (function->block_count < 3 || function->units.count > 1) return;
+    if (function->block_count < 3 || function->block_count > MOST_BLOCKS ||
+        function->units.count > 1)
+        return;
     const bool *is_loop_head = find_loop_heads(function, scratch);
     for (DogIrBlock *block = function->entry; block != NULL; block = block->later) {
         const DogIrBlock *target = block->next;

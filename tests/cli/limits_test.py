@@ -264,6 +264,10 @@ class Sizes(Limits):
         blocks = repeat("block b# { gosub b@; }", self.COUNT)
         self.prints(program(f"gosub b0; {blocks} block b{self.COUNT} {{ print(1); }}"), 1)
 
+    def test_variables_that_live_across_many_choices(self) -> None:
+        choices = repeat("let v# = n > # ? 1 : 2;", 10_000)
+        self.prints(program(f"let n = one; var sum = 0; {choices} {repeat('sum += v#;', 10_000)} print(sum);"), 19_999)
+
     def test_imports_that_each_need_the_next(self) -> None:
         count = 3000
         for i in range(count):
