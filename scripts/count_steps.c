@@ -13,7 +13,8 @@ static void add_counters(void *context) {
     for (uint32_t i = 0; i < program->module->function_count; i++) {
         const DogCode *code = dog_routine_code(vm, &program->routines[i]);
         if (code == NULL) dog_arena_abandon(&vm->arena);
-        ((DogCodeMap *)code->map)->counts = DOG_NEW_ARRAY(&vm->arena, uint64_t, code->map->step_count);
+        ((DogCodeMap *)code->map)->counts =
+            DOG_NEW_ARRAY(&vm->arena, uint64_t, code->map->step_count);
     }
 }
 
