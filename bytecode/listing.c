@@ -73,24 +73,11 @@ static void write_fields(const DogModule *module, const DogType *type, DogBuffer
     }
 }
 
-static const char *keyword_of(DogTypeKind kind) {
-    switch (kind) {
-    case DOG_TYPE_ENUM: return "enum ";
-    case DOG_TYPE_STRUCT: return "struct ";
-    case DOG_TYPE_CLASS: return "class ";
-    case DOG_TYPE_PROPS: return "props ";
-    case DOG_TYPE_INTERFACE: return "interface ";
-    case DOG_TYPE_EXTERN: return "extern class ";
-    case DOG_TYPE_ERROR_KIND: return "error ";
-    default: return NULL;
-    }
-}
-
-bool dog_listing_is_declared(const DogType *type) { return keyword_of(type->kind) != NULL; }
+bool dog_listing_is_declared(const DogType *type) { return *dog_type_keyword(type) != '\0'; }
 
 void dog_listing_write_type_heading(const DogType *type, DogBuffer *out) {
     if (type->is_pub) dog_buffer_add_string(out, "pub ");
-    add_named(out, keyword_of(type->kind), type->name, "");
+    add_named(out, dog_type_keyword(type), type->name, "");
     for (uint32_t i = 0; i < type->interface_count; i++) {
         add_named(out, i == 0 ? ": " : ", ", type->interfaces[i]->name, "");
     }

@@ -242,4 +242,7 @@ const char *dog_type_spell(DogTypeSpelling *spelling, const DogType *type);
 void dog_type_write(DogBuffer *out, const DogType *type);
 const char *dog_type_text(DogArena *arena, const DogType *type);
 
+// The words that start the type's declaration, with a space after them; "" if it has none.
+const char *dog_type_keyword(const DogType *type);
+
 #endif

@@ -86,3 +86,16 @@ const char *dog_type_text(DogArena *arena, const DogType *type) {
     DogTypeSpelling spelling;
     return dog_arena_string(arena, dog_text_of(dog_type_spell(&spelling, type)));
 }
+
+const char *dog_type_keyword(const DogType *type) {
+    switch (type->kind) {
+    case DOG_TYPE_ENUM: return "enum ";
+    case DOG_TYPE_STRUCT: return "struct ";
+    case DOG_TYPE_CLASS: return "class ";
+    case DOG_TYPE_PROPS: return "props ";
+    case DOG_TYPE_INTERFACE: return "interface ";
+    case DOG_TYPE_EXTERN: return "extern class ";
+    case DOG_TYPE_ERROR_KIND: return "error ";
+    default: return "";
+    }
+}

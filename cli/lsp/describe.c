@@ -152,19 +152,6 @@ static bool is_enumerator(const DogSymbol *symbol) {
            symbol->scope == NULL;
 }
 
-static const char *type_keyword(const DogType *type) {
-    switch (type->kind) {
-    case DOG_TYPE_ENUM: return "enum ";
-    case DOG_TYPE_STRUCT: return "struct ";
-    case DOG_TYPE_CLASS: return "class ";
-    case DOG_TYPE_PROPS: return "props ";
-    case DOG_TYPE_INTERFACE: return "interface ";
-    case DOG_TYPE_EXTERN: return "extern class ";
-    case DOG_TYPE_ERROR_KIND: return "error ";
-    default: return "";
-    }
-}
-
 static const char *value_keyword(const DogSymbol *symbol) {
     if (symbol->kind == DOG_SYMBOL_CONSTANT) return "const ";
     if (symbol->kind == DOG_SYMBOL_FIELD) {
@@ -201,7 +188,7 @@ static const char *label_keyword(const DogLabelInfo *label) {
 static void write_declaration(DogBuffer *out, const DogSymbol *symbol) {
     const char *name = symbol->name->bytes;
     if (symbol->kind == DOG_SYMBOL_TYPE) {
-        dog_buffer_format(out, "%s%s", type_keyword(symbol->type), name);
+        dog_buffer_format(out, "%s%s", dog_type_keyword(symbol->type), name);
     } else if (symbol->kind == DOG_SYMBOL_MODULE || symbol->kind == DOG_SYMBOL_INVALID) {
         dog_buffer_format(out, "import %s", symbol->module == NULL ? name : symbol->module->name);
     } else if (symbol->kind == DOG_SYMBOL_LABEL) {
