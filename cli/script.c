@@ -6,6 +6,7 @@
 
 #include "api/compile_source.h"
 #include "cli/terminal.h"
+#include "recorder/dump_format.h"
 #include "support/file.h"
 
 // Past this, an endless device is refused. The compiler has a lower limit of its own for sources.
@@ -46,6 +47,11 @@ static bool is_module(const char *path, DogText content) {
     return dog_module_has_magic(content) || (suffix != NULL && strcmp(suffix, ".dogc") == 0);
 }
 
+static bool is_dump(DogText content) {
+    size_t length = sizeof DOG_DUMP_MAGIC - 1;
+    return content.length >= length && memcmp(content.bytes, DOG_DUMP_MAGIC, length) == 0;
+}
+
 int dog_script_open(DogScript *script, const char *path, const DogOptions *options,
                     DogScriptUse use) {
     bool is_input = strcmp(path, "-") == 0;
@@ -58,6 +64,9 @@ int dog_script_open(DogScript *script, const char *path, const DogOptions *optio
     DogText content = dog_buffer_text(&file);
     if (error != 0) {
         dog_terminal_error("cannot read %s: %s", path, dog_file_reason(error));
+        status = DOG_EXIT_USAGE;
+    } else if (is_dump(content)) {
+        dog_terminal_error("%s is a dump, not a program; 'dog inspect' shows it", path);
         status = DOG_EXIT_USAGE;
     } else if (is_module(path, content)) {
         status = dog_script_conclude(

@@ -240,6 +240,10 @@ class Reading(DumpCase):
     def test_version_1_still_tells_its_story(self) -> None:
         self.assertEqual(self.succeeds(self.dog("inspect", "--all", FIXTURE)), FIXTURE.with_suffix(".txt").read_text())
 
+    def test_other_commands_point_to_inspect(self) -> None:
+        for command in ("run", "list", "debug"):
+            self.fails(self.dog(command, FIXTURE), 2, "is a dump, not a program; 'dog inspect' shows it")
+
     def test_damage_is_named(self) -> None:
         whole = FIXTURE.read_bytes()
         self.refuses(b"", "not a dump")
