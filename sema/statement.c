@@ -120,10 +120,15 @@ static bool check_try(DogChecker *checker, const DogAstStatement *ast, DogStatem
 static void report_needless_values(DogChecker *checker, const DogAstExpressions *values) {
     const DogType *type = dog_check_expression(checker, values->items[0], &dog_type_invalid)->type;
     dog_sema_error(checker, values->items[0]->span, "this function has no result to return");
+    DogFunctionKind kind = checker->body->routine->function->kind;
+    if (kind == DOG_FUNCTION_INITIALISER || kind == DOG_FUNCTION_TEST ||
+        kind == DOG_FUNCTION_HANDLER) {
+        return; // these cannot declare a result, so there is no advice to give
+    }
     if (type != NULL && !dog_sema_is_invalid(type) && values->count == 1) {
         dog_sema_advise(checker, "to give it one, write '-> %s' after its parameters",
                         dog_sema_type_text(checker, type));
-    } else if (checker->body->routine->function->kind == DOG_FUNCTION_CLOSURE) {
+    } else if (kind == DOG_FUNCTION_CLOSURE) {
         dog_sema_advise(checker, "a closure with braces declares its results itself, after '->'");
     }
 }

@@ -168,6 +168,7 @@ class Piping(Case):
         self.fails(self.dog("-e", "print(1); print(x)"), 3, "^<code>:1:17: error")
         self.fails(self.dog("-e", "print(1"), 3, r"expected '\)'")
         self.fails(self.dog("-e", "+ 1"), 3, r"expected a statement, found '\+'")
+        self.fails(self.dog("-e", "return 3"), 3, r"no result to return\n.*\n.*\^\n$")
         self.succeeds(self.dog("--dump", "dump", "-e", "print(1)"))
         self.assertFalse((self.folder / "dump").exists())
         self.fails(self.dog("-e", "print(1 / 0)"), 1, "^<code>:1: DivideByZero")
