@@ -1,6 +1,7 @@
 """What the Python tests share: the dog under test, and a case that works in a folder of its own."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -52,3 +53,15 @@ class Case(unittest.TestCase):
         """`message` is a pattern for some of standard error."""
         self.assertEqual(result.returncode, status, result.stderr)
         self.assertRegex(result.stderr, message)
+
+    def ctrl_c_stops_a_loop(self, *options: str) -> None:
+        """Checks that `dog`, with these options, says where an endless loop was when it is interrupted."""
+        script = self.write("a.dog", 'import io;\nfn main() { io.eprint("ready");\nwhile true {} }')
+        with subprocess.Popen([DOG, *options, script], stderr=subprocess.PIPE, text=True,
+                              env=os.environ | {"XDG_CACHE_HOME": str(self.folder)},
+                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as child:
+            assert child.stderr is not None
+            self.assertEqual(child.stderr.readline(), "ready\n")
+            child.send_signal(signal.SIGINT)
+            self.assertRegex(child.stderr.read(), r"interrupted\n  at main \(.*a.dog:[23]\)")
+            self.assertEqual(child.wait(), 130)

@@ -2,7 +2,6 @@
 
 import os
 import pty
-import signal
 import subprocess
 import unittest
 
@@ -231,14 +230,7 @@ class Streams(Case):
         self.assertEqual(self.succeeds(self.shell(HELLO, 'cat a.dog | "$0" /dev/stdin')), "woof\n")
 
     def test_ctrl_c_says_where_the_script_was(self) -> None:
-        script = self.write("a.dog", 'import io;\nfn main() { io.eprint("ready");\nwhile true {} }')
-        with subprocess.Popen([DOG, script], stderr=subprocess.PIPE, text=True,
-                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as child:
-            assert child.stderr is not None
-            self.assertEqual(child.stderr.readline(), "ready\n")
-            child.send_signal(signal.SIGINT)
-            self.assertRegex(child.stderr.read(), r"interrupted\n  at main \(.*a.dog:[23]\)")
-            self.assertEqual(child.wait(), 130)
+        self.ctrl_c_stops_a_loop()
 
     def test_colour_is_for_terminals_that_want_it(self) -> None:
         script = self.write("a.dog", BROKEN)

@@ -3,8 +3,6 @@
 import os
 import platform
 import shlex
-import signal
-import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -198,15 +196,7 @@ class Behaviour(NativeCase):
                 self.fails(self.native("--max-steps=100000", script, kind), 5, "step")
 
     def test_ctrl_c_stops_a_loop(self) -> None:
-        script = self.write("a.dog", 'import io;\nfn main() { io.eprint("ready");\nwhile true {} }')
-        with subprocess.Popen([DOG, "--native", script], stderr=subprocess.PIPE, text=True,
-                              env=os.environ | {"XDG_CACHE_HOME": str(self.folder)},
-                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as child:
-            assert child.stderr is not None
-            self.assertEqual(child.stderr.readline(), "ready\n")
-            child.send_signal(signal.SIGINT)
-            self.assertRegex(child.stderr.read(), r"interrupted\n  at main \(.*a.dog:[23]\)")
-            self.assertEqual(child.wait(), 130)
+        self.ctrl_c_stops_a_loop("--native")
 
     def test_huge_functions_stay_with_the_vm_and_mix_with_native_ones(self) -> None:
         padding = "".join(f"if n == {-i} {{ print({i}); }}" for i in range(1, 3000))
