@@ -12,8 +12,12 @@
 #include "vm/page.h"
 
 enum {
-    USUAL_GROWTH = 1024 * 1024, // even a small heap may grow by this much between cycles...
+    FIRST_GROWTH = 1024 * 1024, // even a small heap may grow by this much between cycles...
     LEAST_GROWTH = 16 * 1024,   // ...or by this much, next to the cap
+
+    // Marking costs as much as the survivors, so room for more garbage makes it rarer. A heap may
+    // grow fourfold while that is little memory, and after that it doubles.
+    GENEROUS_GROWTH = 4 * 1024 * 1024,
 
     DEBT_A_UNIT = 2,
     SHORTEST_STEP = 2048, // in units
@@ -57,7 +61,9 @@ uint64_t dog_pauses_percentile(const DogPauses *pauses, double share) {
 // How far the heap may grow past the survivors before the next cycle. Near the cap cycles come
 // sooner, so that they can finish in steps.
 static size_t allowed_growth(const DogHeap *heap) {
-    size_t growth = heap->survivors > USUAL_GROWTH ? heap->survivors : USUAL_GROWTH;
+    size_t growth = FIRST_GROWTH + 3 * heap->survivors;
+    if (growth > GENEROUS_GROWTH) growth = GENEROUS_GROWTH;
+    if (growth < heap->survivors) growth = heap->survivors;
     size_t half_of_room = heap->cap > heap->survivors ? (heap->cap - heap->survivors) / 2 : 0;
     if (growth > half_of_room) growth = half_of_room;
     return growth > LEAST_GROWTH ? growth : LEAST_GROWTH;
@@ -143,7 +149,7 @@ static void work_under_stress(DogVm *vm) {
     } else {
         begin_cycle(vm);
         if (heap->stress == DOG_STRESS_FULL) advance_cycle(vm, INT64_MAX);
-        bool is_small = heap->page_count <= STRESS_SMALL_HEAP && heap->used <= USUAL_GROWTH;
+        bool is_small = heap->page_count <= STRESS_SMALL_HEAP && heap->used <= FIRST_GROWTH;
         if (!is_small)
             heap->stress_delay =
                 heap->page_count / STRESS_PAGES_A_DELAY + heap->used / STRESS_BYTES_A_DELAY;
@@ -254,7 +260,7 @@ void dog_heap_init(DogVm *vm, DogAllocator host) {
     heap->host = host;
     heap->cap = SIZE_MAX;
     heap->colour = 1;
-    heap->threshold = USUAL_GROWTH;
+    heap->threshold = FIRST_GROWTH;
     heap->seed = dog_hash_word(dog_clock_nanoseconds(CLOCK_REALTIME), (uintptr_t)vm);
     heap->seed = dog_hash_word(heap->seed, (uintptr_t)&host);
     dog_mark_end(heap);

@@ -94,6 +94,7 @@ DOG_API DogSlot *dog_table_find(const DogVm *vm, const DogTable *table, const Do
 // What looking for a key may cost, which its caller is to pay first.
 DOG_INLINE uint64_t dog_table_key_steps(const DogTable *table, const DogSlot *key) {
     if (table->key_kind == DOG_KEY_WORD) return 0;
+    if (table->key_kind == DOG_KEY_STRING) return key->string->length / DOG_BYTES_A_STEP;
     return dog_value_weight(&dog_object_type(&table->object)->key->value, key) / DOG_BYTES_A_STEP;
 }
 
