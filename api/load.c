@@ -57,7 +57,7 @@ DogStatus dog_read_native(DogVm *vm, const DogNative *native, DogModule **module
         return dog_host_fail(vm, DOG_REFUSED, "the native code is for another build of Dog");
     }
     DogStatus status = dog_read_module(vm, native->bytes.bytes, native->bytes.length, module);
-    if (status == DOG_OK) (*module)->native = native;
+    if (*module != NULL) (*module)->native = native;
     return status;
 }
 

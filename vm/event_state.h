@@ -168,7 +168,9 @@ DOG_INLINE DogFrame *dog_event_call_watcher(DogVm *vm, DogFrame *frame, bool qui
 DOG_INLINE DogWatch *dog_event_first_watcher(const DogVm *vm, const DogSet *set,
                                              const DogProperty *property, const DogSlot *key,
                                              bool quick) {
-    if (!quick && property->is_named) return dog_watch_first_by_name(vm, set, key->string);
+    if (!quick && key != NULL && property->is_named) {
+        return dog_watch_first_by_name(vm, set, key->string);
+    }
     return dog_watch_first(set, property);
 }
 

@@ -152,24 +152,26 @@ static bool expand_cast(DogExpander *e, const DogType *wanted) {
     return true;
 }
 
+static const DogType *type_of(const DogExpander *e) {
+    return dog_program_type(e->program, e->instruction->type);
+}
+
 bool dog_expand_objects(DogExpander *e) {
-    const DogType *type = e->instruction->type;
-    if (type != NULL) type = dog_program_type(e->program, type);
     switch (e->instruction->op) {
     case DOG_OP_MOVE: dog_expander_move(e, dog_spot_of(e, 0), dog_spot_of(e, 1)); break;
     case DOG_OP_PACK: expand_pack(e); break;
-    case DOG_OP_NEW: return expand_new(e, type);
-    case DOG_OP_BIND: return expand_bind(e, type);
+    case DOG_OP_NEW: return expand_new(e, type_of(e));
+    case DOG_OP_BIND: return expand_bind(e, type_of(e));
     case DOG_OP_UNWRAP: expand_unwrap(e); break;
     case DOG_OP_WRAP:
-        if (type->value.slot_count == 1) {
+        if (type_of(e)->value.slot_count == 1) {
             dog_expander_move(e, dog_spot_of(e, 0), dog_spot_of(e, 1));
         } else {
             expand_tagged(e, (DogSlot){.integer = 1});
         }
         break;
-    case DOG_OP_TO_ANY: return expand_to_any(e, type);
-    case DOG_OP_CAST: return expand_cast(e, type->element);
+    case DOG_OP_TO_ANY: return expand_to_any(e, type_of(e));
+    case DOG_OP_CAST: return expand_cast(e, type_of(e)->element);
     default: return false;
     }
     return true;

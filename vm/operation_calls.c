@@ -371,7 +371,8 @@ DogOperationCall *dog_operation_call_new(DogArena *arena, DogProgram *program,
         call->variables = program->variables[variable.base];
         call->property =
             dog_set_property_at(dog_object_type(&call->variables->object), variable.index);
-    } else if (op == DOG_OP_WATCH && instruction->type->kind == DOG_TYPE_VARIABLES) {
+    } else if (op == DOG_OP_WATCH && instruction->operand_count == 2) {
+        // Only a file's variable is watched without its set among the operands.
         call->variables = variables_of_type(program, instruction->type);
     }
     return call;
