@@ -180,6 +180,16 @@ static void each_extern_object_is_finalised_once(void **state) {
     assert_string_equal(host->output, "draw grass\nfree grass\nfree stone\n");
 }
 
+static void an_extern_function_is_a_value(void **state) {
+    Host *host = *state;
+    define(host, "fn split(string) -> (string, int128, string)", split_name);
+    host_load(host, "extern fn split(name: string) -> (string, int128, string);"
+                    "pub fn f() { for g in [split, split] {"
+                    "    let a, b, c = g(\"Rex\"); print(a, b, c); } }");
+    assert_ok(host, host_run(host, "f"));
+    assert_string_equal(host->output, "<Rex> 3 Rex\n<Rex> 3 Rex\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(signatures_are_checked_at_load),
@@ -190,6 +200,7 @@ int main(void) {
         HOST_TEST(an_extern_cannot_swallow_a_limit),
         HOST_TEST(handles_in_a_callback_last_only_if_kept),
         HOST_TEST(each_extern_object_is_finalised_once),
+        HOST_TEST(an_extern_function_is_a_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
