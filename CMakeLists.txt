@@ -13,6 +13,7 @@ option(DOG_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(DOG_FUSION "Build the VM's fused handlers, which take most of the compile time" ON)
 option(DOG_PLAIN_LOOP "Run the VM's handlers from a loop that can count them" OFF)
 option(DOG_FUZZ "Build the libFuzzer targets; needs Clang, and DOG_SANITIZE with address" OFF)
+option(DOG_COVERAGE "Count the lines that run, for gcov" OFF)
 set(DOG_SANITIZE "" CACHE STRING "Sanitisers to build with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL)

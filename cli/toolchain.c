@@ -162,6 +162,7 @@ static bool add_product(Command *command, DogProduct product, DogPath *library) 
         add(command, library->text);
         add(command, "-pthread");
         if (*DOG_SANITIZE != '\0') add(command, "-fsanitize=" DOG_SANITIZE);
+        if (DOG_COVERAGE) add(command, "-lgcov");
     }
     add(command, "-lm");
     return true;

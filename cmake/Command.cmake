@@ -20,6 +20,7 @@ add_dependencies(dog dog_main)
 file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_property(SOURCE cli/toolchain.c PROPERTY COMPILE_DEFINITIONS DOG_SANITIZE="${DOG_SANITIZE}"
+    DOG_COVERAGE=$<BOOL:${DOG_COVERAGE}>
     DOG_COMMAND_TO_HEADERS="${to_headers}" DOG_COMMAND_TO_LIBRARIES="${to_libraries}")
 
 # The HTML listing carries its style sheet, so that goes into the command as bytes.

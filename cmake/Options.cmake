@@ -23,6 +23,11 @@ if(DOG_SANITIZE)
     add_link_options(-fsanitize=${DOG_SANITIZE})
 endif()
 
+if(DOG_COVERAGE)
+    add_compile_options(--coverage)
+    add_link_options(--coverage)
+endif()
+
 # Counters alone guide the fuzzers, and cost so little that the other tests can share the build.
 if(DOG_FUZZ)
     add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
@@ -44,8 +49,9 @@ foreach(flag -fno-stack-protector -fcf-protection=none -fno-crossjumping -fno-tr
     endif()
 endforeach()
 
-# A sanitiser keeps those calls from becoming jumps, so the handlers then return to a plain loop.
-if(DOG_SANITIZE OR DOG_PLAIN_LOOP)
+# Sanitisers and counters keep those calls from becoming jumps, so the handlers then return to a
+# plain loop.
+if(DOG_SANITIZE OR DOG_COVERAGE OR DOG_PLAIN_LOOP)
     list(APPEND dog_handler_options -DDOG_PLAIN_LOOP=1)
 elseif(DOG_FUSION)
     list(APPEND dog_handler_options -DDOG_FUSION=1)

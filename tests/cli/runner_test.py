@@ -1,5 +1,6 @@
 """The VM's expanded code, and the machine code of its handlers."""
 
+import os
 import random
 import re
 import unittest
@@ -10,7 +11,7 @@ INT_MIN, INT_MAX = -2**63, 2**63 - 1
 
 
 class Runner(Case):
-    @unittest.skipIf(SANITISERS, "under a sanitiser the handlers return to a plain loop")
+    @unittest.skipIf(SANITISERS or os.environ.get("DOG_COVERAGE") == "1", "the handlers return to a plain loop")
     def test_every_handler_ends_with_a_jump(self) -> None:
         # One that returned would have called the next handler, and so would use up the C stack.
         disassembly = self.succeeds(run("objdump", "-d", "--no-show-raw-insn", DOG))
