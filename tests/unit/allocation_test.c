@@ -11,6 +11,7 @@
 enum {
     FIRST_IN_TURN = 300, // allocations; after these the gaps grow, since loops repeat themselves
     GROWTH = 4,
+    FEW_REQUESTS = 120,
     STEP_BUDGET = 3000,
     RECORDED_INSTRUCTIONS = 64,
 };
@@ -137,7 +138,9 @@ static size_t sweep(Host *host, Work *work, const Subject *subject) {
     restart(host);
     Outcome proper = perform(host, work, subject);
     size_t requests = host->requests, runs = 0;
-    for (size_t first = 1; first <= requests; first += first < FIRST_IN_TURN ? 1 : first / GROWTH) {
+    // The cost grows as the cube of a case's requests, so a slice only samples the long ones.
+    size_t in_turn = takes_all || requests <= FEW_REQUESTS ? FIRST_IN_TURN : GROWTH;
+    for (size_t first = 1; first <= requests; first += first < in_turn ? 1 : first / GROWTH) {
         for (size_t i = 0; i < DOG_COUNT(refusal_counts); i++, runs++) {
             refuse(host, work, subject, &proper, first, refusal_counts[i]);
         }
@@ -170,7 +173,7 @@ static void any_allocation_of_the_compiler_may_fail(void **state) {
 }
 
 static void any_allocation_of_a_script_may_fail(void **state) {
-    sweep_cases(*state, load_and_run, 2);
+    sweep_cases(*state, load_and_run, 3);
 }
 
 static void any_allocation_of_the_recorder_may_fail(void **state) {
