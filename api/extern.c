@@ -128,38 +128,62 @@ static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
     return succeeded;
 }
 
-// Kept apart, so that the usual ending of call_plain saves few registers.
-static DOG_NO_INLINE bool finish_unusually(DogVm *vm, DogHostScope *scope, DogStatus status,
-                                           const DogValue *result, DogSlot *outputs) {
-    bool succeeded = status == DOG_OK && vm->halt == DOG_OK
-                         ? take_outputs(vm, scope->routine, result, outputs)
-                         : dog_host_pass_on(vm, status);
+// Kept apart, so that the usual ending of call_with_plain saves few registers.
+static DOG_NO_INLINE DogWordResult finish_unusually(DogVm *vm, DogHostScope *scope,
+                                                    DogStatus status, const DogValue *value) {
+    DogWordResult result = {0};
+    result.succeeded = status == DOG_OK && vm->halt == DOG_OK
+                           ? take_outputs(vm, scope->routine, value, &result.value)
+                           : dog_host_pass_on(vm, status);
     dog_handles_close_scope(vm, scope);
-    return succeeded;
+    return result;
 }
 
 // Everything is known to be plain, so this looks at no type.
-static bool call_plain(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
-                       const DogHostRoutine *self) {
+DOG_INLINE DogWordResult call_with_plain(DogVm *vm, const DogHostRoutine *self,
+                                         const DogSlot *inputs, size_t count) {
     const Function *function = self->data;
     DogValue values[DOG_LOCAL_VALUES], result;
-    for (size_t i = 0; i < function->shape.input_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         dog_plain_value(function->shape.input_kinds[i], inputs[i], &values[i]);
     }
     dog_plain_value(function->shape.output_kind, (DogSlot){0}, &result);
-    dog_ring_note_call(&vm->ring, DOG_RING_EXTERN, vm->run->frame->step, self, inputs,
-                       function->shape.input_count);
+    dog_ring_note_call(&vm->ring, DOG_RING_EXTERN, vm->run->frame->step, self, inputs, count);
 
     DogHostScope scope;
     dog_handles_open_scope(vm, &scope, self);
-    DogStatus status = function->call(vm, values, &result, function->context);
+    DogStatus status =
+        function->call(vm, count == 0 ? &result : values, &result, function->context);
     if (DOG_UNLIKELY(status != DOG_OK || vm->halt != DOG_OK || scope.handles != NULL ||
                      result.kind != function->shape.output_kind)) {
-        return finish_unusually(vm, &scope, status, &result, outputs);
+        return finish_unusually(vm, &scope, status, &result);
     }
     dog_host(vm)->scope = scope.outer;
-    if (result.kind != DOG_NIL) *outputs = dog_plain_slot(result.kind, &result);
-    return true;
+    return (DogWordResult){dog_plain_slot(result.kind, &result), true};
+}
+
+static bool call_plain(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
+                       const DogHostRoutine *self) {
+    DogWordResult result = call_with_plain(vm, self, inputs, self->signature->parameter_count);
+    if (result.succeeded && self->signature->result_count != 0) *outputs = result.value;
+    return result.succeeded;
+}
+
+#define WORD_CALL(count)                                                                           \
+    static DogWordResult call_words_##count(DogVm *vm, const DogHostRoutine *self, DogSlot first,  \
+                                            DogSlot second, DogSlot third) {                       \
+        return call_with_plain(vm, self, (DogSlot[]){first, second, third}, count);                \
+    }
+
+WORD_CALL(0)
+WORD_CALL(1)
+WORD_CALL(2)
+WORD_CALL(3)
+
+static DogWordCall *word_call_for(uint32_t input_count) {
+    static DogWordCall *const calls[DOG_WORD_INPUTS + 1] = {call_words_0, call_words_1,
+                                                            call_words_2, call_words_3};
+    return input_count <= DOG_WORD_INPUTS ? calls[input_count] : NULL;
 }
 
 bool dog_extern_find_function(DogVm *vm, const DogImport *import, DogHostRoutine *routine,
@@ -176,7 +200,9 @@ bool dog_extern_find_function(DogVm *vm, const DogImport *import, DogHostRoutine
         dog_buffer_format(reason, "', but the host's is '%s'", function->declaration);
         return false;
     }
-    routine->call = dog_plain_shape(signature, &function->shape) ? call_plain : call_general;
+    bool is_plain = dog_plain_shape(signature, &function->shape);
+    routine->call = is_plain ? call_plain : call_general;
+    routine->call_words = is_plain ? word_call_for(signature->parameter_count) : NULL;
     routine->data = function;
     return true;
 }

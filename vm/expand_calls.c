@@ -170,8 +170,26 @@ void dog_expand_by_call(DogExpander *e) {
     expand_host_call(e, &call->routine, result_count, dog_operations[op].effects & DOG_EFFECT_RUNS);
 }
 
+static void expand_word_call(DogExpander *e, const DogHostRoutine *routine) {
+    uint32_t count = 0;
+    const DogSpot *inputs = dog_expander_inputs(e, &count);
+    int32_t slots[DOG_WORD_INPUTS] = {0};
+    for (uint32_t i = 0; i < count; i++) slots[i] = dog_expander_read(e, inputs[i]);
+    DogRequest request = {
+        .family = DOG_FAMILY_call_words,
+        .step = {.b = slots[0], .c = slots[1], .d = slots[2], .k.address = routine}};
+    bool has_result = e->instruction->result_count != 0;
+    dog_expander_compute(e, request,
+                         has_result ? dog_spot_as_word(dog_spot_of(e, 0))
+                                    : dog_spot_spare(e, &dog_type_int));
+}
+
 // Two built-ins do so little that the call would cost more than their work.
 static void expand_import(DogExpander *e, const DogHostRoutine *routine) {
+    if (routine->call_words != NULL) {
+        expand_word_call(e, routine);
+        return;
+    }
     if (routine->builtin == &dog_builtins[DOG_BUILTIN_math_floor]) {
         DogRequest request = {.family = DOG_FAMILY_floor_double, .left = dog_spot_of(e, 1)};
         dog_expander_compute(e, request, dog_spot_of(e, 0));

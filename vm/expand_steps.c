@@ -119,6 +119,7 @@ static void follow(DogExpander *e, DogStepShape shape) {
     case DOG_FAMILY_call_value_many:
     case DOG_FAMILY_call_method:
     case DOG_FAMILY_call_host:
+    case DOG_FAMILY_call_words:
     case DOG_FAMILY_call_switching:
     case DOG_FAMILY_resume:
     case DOG_FAMILY_yield:

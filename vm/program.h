@@ -27,11 +27,23 @@ typedef struct DogRoutine {
 typedef bool DogHostCall(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
                          const DogHostRoutine *self);
 
+// The same for a function of a few numbers, which then travel in machine registers.
+enum { DOG_WORD_INPUTS = 3 };
+
+typedef struct DogWordResult {
+    DogSlot value;
+    bool succeeded;
+} DogWordResult;
+
+typedef DogWordResult DogWordCall(DogVm *vm, const DogHostRoutine *self, DogSlot first,
+                                  DogSlot second, DogSlot third);
+
 struct DogHostRoutine {
     DogHostCall *call;
     const DogSignature *signature; // of this import, so a generic built-in finds its types here
     const DogBuiltin *builtin;     // NULL for an extern
     void *data;
+    DogWordCall *call_words; // NULL unless it can be called that way too
 };
 
 // The methods with which a class answers one interface, in the interface's order.

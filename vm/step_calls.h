@@ -113,6 +113,19 @@ DOG_WORK(call_host) {
     return dog_give(m, modes, *outputs);
 }
 
+// The inputs are in slots `b`, `c` and `d`, as far as the routine has any.
+DOG_WORK(call_words) {
+    const DogStep *step = m->step;
+    const DogHostRoutine *routine = step->k.address;
+    dog_machine_save(m);
+    DogWordResult result =
+        routine->call_words(m->vm, routine, *dog_slot_at(m->frame, step->b),
+                            *dog_slot_at(m->frame, step->c), *dog_slot_at(m->frame, step->d));
+    m->fuel = m->vm->fuel;
+    dog_machine_forget(m);
+    return DOG_LIKELY(result.succeeded) ? dog_give(m, modes, result.value) : dog_slow_fail;
+}
+
 // For a routine that may leave another frame on top, such as an event's.
 DOG_WORK(call_switching) {
     bool finished = dog_call_host_routine(m, dog_host_outputs(m));
