@@ -113,6 +113,8 @@ static size_t read_line_part(char *room, size_t size, FILE *input) {
 
 // Reads to the end of standard input, or of its next line.
 static bool read_input(DogVm *vm, DogBuffer *out, bool stops_at_line_end) {
+    // A read may wait for ever, so a stop that has been asked for comes first.
+    if (!dog_vm_refuel(vm)) return false;
     for (;;) {
         if (!dog_buffer_reserve(out, INPUT_CHUNK)) return dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
         char *room = out->bytes + out->length;

@@ -7,6 +7,7 @@ import select
 import signal
 import subprocess
 import unittest
+from pathlib import Path
 
 from docs_test import blocks_of
 from harness import DOG, ROOT, TIMEOUT_SECONDS, Case, Result
@@ -37,6 +38,11 @@ class Terminal:
         """Gives the lines between the echo and the next prompt."""
         return self.type(keys + "\n").split("\n")[1:-1]
 
+    def wait_until_blocked(self) -> None:
+        """A signal only cuts short a read that has begun."""
+        while Path(f"/proc/{self.process}/stat").read_text().rpartition(") ")[2][0] not in "SZ":
+            os.sched_yield()
+
     def leave(self) -> int:
         self.type("\x04", until="\n")
         return os.waitstatus_to_exitcode(os.waitpid(self.process, 0)[1])
@@ -56,9 +62,13 @@ class Typing(Case):
         terminal = Terminal(self)
         terminal.enter("import io; var n = 1")
         terminal.enter("if true {")
-        self.assertTrue(terminal.type("n = 5; \x03").endswith("^C\ndog> "))
+        terminal.type("n = 5; ", until="5; ")
+        terminal.wait_until_blocked()
+        self.assertTrue(terminal.type("\x03").endswith("^C\ndog> "))
         for endless in "while true {}", "while true { print(n); }", "io.read_line(); while true {}":
             terminal.type(f"n += 1; print(n * 111); {endless}\n", until=r"\n\d\d\d\r")
+            if "read_line" in endless:
+                terminal.wait_until_blocked()
             self.assertIn("interrupted", terminal.type("\x03"))
         self.assertEqual(terminal.enter("n"), ["4"])
         self.assertEqual(terminal.leave(), 0)
@@ -72,6 +82,7 @@ class Typing(Case):
         terminal.enter("for position in 3..4 {")
         self.assertEqual(terminal.enter("\tprint(posi\t); }"), ["3"])
         self.assertRegex(terminal.type('"".to_\t', until="to_int128"), "to_double +to_int ")
+        terminal.wait_until_blocked()
         terminal.type("\x03")
         terminal.leave()
 
