@@ -1,6 +1,7 @@
 // api/call.c: calls from the host to scripts, and coroutines.
 #include "api/convert.h"
 #include "vm/context.h"
+#include "vm/host_stack.h"
 #include "vm/runner.h"
 #include "vm/string.h"
 
@@ -79,10 +80,8 @@ static DogStatus call_general(DogVm *vm, void *context) {
     return give_outputs(vm, call, outputs);
 }
 
-// Out of line, so that the fast path saves no registers for it.
-static DOG_NO_INLINE DogStatus check_and_call(DogVm *vm, const DogValue *function,
-                                              const DogValue *inputs, size_t input_count,
-                                              DogValue *outputs, size_t output_count) {
+static DogStatus check_and_call(DogVm *vm, const DogValue *function, const DogValue *inputs,
+                                size_t input_count, DogValue *outputs, size_t output_count) {
     Call call = {.inputs = inputs, .outputs = output_count == 0 ? NULL : outputs};
     DogStatus status = prepare(vm, function, input_count, &call);
     if (status != DOG_OK) return status;
@@ -99,7 +98,8 @@ static DOG_NO_INLINE DogStatus check_and_call(DogVm *vm, const DogValue *functio
 // Writes the inputs if they are just what the shape asks for.
 DOG_INLINE bool take_plain_inputs(const DogPlainShape *shape, const DogValue *inputs, size_t count,
                                   DogSlot *slots) {
-    if (DOG_UNLIKELY(count != shape->input_count || (inputs == NULL && count > 0))) return false;
+    if (DOG_UNLIKELY(count != shape->input_count)) return false;
+    if (DOG_UNLIKELY(inputs == NULL)) return count == 0;
     for (size_t i = 0; i < count; i++) {
         if (DOG_UNLIKELY(inputs[i].kind != shape->input_kinds[i])) return false;
         slots[i] = dog_plain_slot(inputs[i].kind, &inputs[i]);
@@ -109,25 +109,55 @@ DOG_INLINE bool take_plain_inputs(const DogPlainShape *shape, const DogValue *in
 
 DOG_INLINE bool suits_plain_output(const DogPlainShape *shape, const DogValue *outputs,
                                    size_t count) {
-    return count == 0 || DOG_LIKELY(count == 1 && outputs != NULL && shape->output_kind != DOG_NIL);
+    return count <= (size_t)((outputs != NULL) & (shape->output_kind != DOG_NIL));
+}
+
+// `inputs` is NULL if they are in place on the host's stack.
+DOG_INLINE DogStatus call_plain(DogVm *vm, const DogHandle *handle, const DogSlot *inputs,
+                                DogValue *outputs, size_t output_count) {
+    // A callback may release the handle meanwhile.
+    DogKind output_kind = output_count == 0 ? DOG_NIL : handle->shape.output_kind;
+    DogSlot result;
+    dog_host_renew_budget(vm);
+    DogStatus status = inputs == NULL ? dog_host_stack_call(vm, handle->ready, &result)
+                                      : dog_runner_call(vm, handle->plain, inputs, &result);
+    if (DOG_UNLIKELY(status != DOG_OK)) return dog_host_fail_run(vm, status);
+    if (DOG_LIKELY(output_kind != DOG_NIL)) dog_plain_value(output_kind, result, outputs);
+    return DOG_OK;
+}
+
+// Out of line, so that the usual call saves no registers for it.
+static DOG_NO_INLINE DogStatus call_otherwise(DogVm *vm, const DogValue *inputs, size_t input_count,
+                                              DogValue *outputs, size_t output_count,
+                                              const DogValue *function) {
+    DogHandle *handle = dog_handle_find(vm, function);
+    DogSlot slots[DOG_LOCAL_VALUES];
+    if (handle != NULL && handle->plain != NULL &&
+        suits_plain_output(&handle->shape, outputs, output_count) &&
+        take_plain_inputs(&handle->shape, inputs, input_count, slots)) {
+        if (dog_host_stack_fits(handle->plain->code)) handle->ready = handle->plain->code;
+        return call_plain(vm, handle, slots, outputs, output_count);
+    }
+    return check_and_call(vm, function, inputs, input_count, outputs, output_count);
+}
+
+// The handle has its own copy of the code so that the call waits for one load fewer. A profiler or
+// a debugger may have replaced the routine's since.
+DOG_INLINE bool is_ready(const DogVm *vm, const DogHandle *handle) {
+    return DOG_LIKELY(handle->ready != NULL) && DOG_LIKELY(vm->run == NULL) &&
+           DOG_LIKELY(handle->ready == handle->plain->code);
 }
 
 DogStatus dog_call(DogVm *vm, DogValue function, const DogValue *inputs, size_t input_count,
                    DogValue *outputs, size_t output_count) {
     const DogHandle *handle = dog_handle_find(vm, &function);
-    DogSlot slots[DOG_LOCAL_VALUES], result;
-    if (DOG_UNLIKELY(handle == NULL || handle->plain == NULL ||
-                     !suits_plain_output(&handle->shape, outputs, output_count) ||
-                     !take_plain_inputs(&handle->shape, inputs, input_count, slots))) {
-        return check_and_call(vm, &function, inputs, input_count, outputs, output_count);
+    if (DOG_LIKELY(handle != NULL) && DOG_LIKELY(is_ready(vm, handle)) &&
+        DOG_LIKELY(suits_plain_output(&handle->shape, outputs, output_count)) &&
+        DOG_LIKELY(
+            take_plain_inputs(&handle->shape, inputs, input_count, dog_host_stack_inputs(vm)))) {
+        return call_plain(vm, handle, NULL, outputs, output_count);
     }
-    // A callback may release the handle meanwhile.
-    DogKind output_kind = output_count == 0 ? DOG_NIL : handle->shape.output_kind;
-    dog_host_renew_budget(vm);
-    DogStatus status = dog_runner_call(vm, handle->plain, slots, &result);
-    if (DOG_UNLIKELY(status != DOG_OK)) return dog_host_fail_run(vm, status);
-    if (output_kind != DOG_NIL) dog_plain_value(output_kind, result, outputs);
-    return DOG_OK;
+    return call_otherwise(vm, inputs, input_count, outputs, output_count, &function);
 }
 
 typedef struct Provision {

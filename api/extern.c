@@ -128,14 +128,20 @@ static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
     return succeeded;
 }
 
-// Kept apart, so that the usual ending of call_with_plain saves few registers.
-static DOG_NO_INLINE DogWordResult finish_unusually(DogVm *vm, DogHostScope *scope,
-                                                    DogStatus status, const DogValue *value) {
+// The scope comes first, so that the host's `scope` leads here. That costs less than keeping the
+// addresses in registers across the call.
+typedef struct PlainCall {
+    DogHostScope scope;
+    _Alignas(max_align_t) DogValue result;
+} PlainCall;
+
+static DOG_NO_INLINE DogWordResult finish_unusually(DogVm *vm, DogStatus status) {
+    PlainCall *call = (PlainCall *)dog_host(vm)->scope;
     DogWordResult result = {0};
     result.succeeded = status == DOG_OK && vm->halt == DOG_OK
-                           ? take_outputs(vm, scope->routine, value, &result.value)
+                           ? take_outputs(vm, call->scope.routine, &call->result, &result.value)
                            : dog_host_pass_on(vm, status);
-    dog_handles_close_scope(vm, scope);
+    dog_handles_close_scope(vm, &call->scope);
     return result;
 }
 
@@ -143,23 +149,23 @@ static DOG_NO_INLINE DogWordResult finish_unusually(DogVm *vm, DogHostScope *sco
 DOG_INLINE DogWordResult call_with_plain(DogVm *vm, const DogHostRoutine *self,
                                          const DogSlot *inputs, size_t count) {
     const Function *function = self->data;
-    DogValue values[DOG_LOCAL_VALUES], result;
+    PlainCall call;
+    DogValue values[DOG_LOCAL_VALUES];
     for (size_t i = 0; i < count; i++) {
         dog_plain_value(function->shape.input_kinds[i], inputs[i], &values[i]);
     }
-    dog_plain_value(function->shape.output_kind, (DogSlot){0}, &result);
+    dog_plain_value(function->shape.output_kind, (DogSlot){0}, &call.result);
     dog_ring_note_call(&vm->ring, DOG_RING_EXTERN, vm->run->frame->step, self, inputs, count);
 
-    DogHostScope scope;
-    dog_handles_open_scope(vm, &scope, self);
+    dog_handles_open_scope(vm, &call.scope, self);
     DogStatus status =
-        function->call(vm, count == 0 ? &result : values, &result, function->context);
-    if (DOG_UNLIKELY(status != DOG_OK || vm->halt != DOG_OK || scope.handles != NULL ||
-                     result.kind != function->shape.output_kind)) {
-        return finish_unusually(vm, &scope, status, &result);
+        function->call(vm, count == 0 ? &call.result : values, &call.result, function->context);
+    if (DOG_UNLIKELY(status != DOG_OK || vm->halt != DOG_OK || call.scope.handles != NULL ||
+                     call.result.kind != function->shape.output_kind)) {
+        return finish_unusually(vm, status);
     }
-    dog_host(vm)->scope = scope.outer;
-    return (DogWordResult){dog_plain_slot(result.kind, &result), true};
+    dog_host(vm)->scope = call.scope.outer;
+    return (DogWordResult){dog_plain_slot(call.result.kind, &call.result), true};
 }
 
 static bool call_plain(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,

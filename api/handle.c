@@ -52,6 +52,7 @@ static void recycle(DogVm *vm, DogHandle *handle) {
     handle->stamp = 0;
     handle->type = NULL;
     handle->plain = NULL;
+    handle->ready = NULL;
     handle->layout.has_references = false;
     handle->next = dog_host(vm)->handles.unused;
     dog_host(vm)->handles.unused = handle;

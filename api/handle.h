@@ -14,9 +14,10 @@ struct DogHandle {
     const DogType *type; // of an object or a struct; NULL for a string or a temporary
     DogSlot *slots;      // `reference`, or the start of `storage`
     DogSlot reference;
-    DogLayout layout;  // of `slots`, for the collector
-    DogBuffer storage; // a copy of a string or a struct
-    DogRoutine *plain; // of a function that has a plain shape and no captures; otherwise NULL
+    DogLayout layout;     // of `slots`, for the collector
+    DogBuffer storage;    // a copy of a string or a struct
+    DogRoutine *plain;    // of a function that has a plain shape and no captures; otherwise NULL
+    const DogCode *ready; // NULL, or code that `plain` has had, which fits the host's stack
     DogPlainShape shape;
     uint32_t index;
     DogHandle *next;  // among the unused, the temporaries or a scope's handles
@@ -26,7 +27,8 @@ struct DogHandle {
 // Returns NULL unless the value is a live handle of this VM.
 DOG_INLINE DogHandle *dog_handle_find(const DogVm *vm, const DogValue *value) {
     const DogHandles *handles = &dog_host(vm)->handles;
-    if (value->private_index >= handles->count || value->private_stamp == 0) return NULL;
+    if (DOG_UNLIKELY(value->private_index >= handles->count || value->private_stamp == 0))
+        return NULL;
     DogHandle *handle = handles->items[value->private_index];
     return handle->stamp == value->private_stamp ? handle : NULL;
 }

@@ -4,6 +4,7 @@
 #include "api/extern.h"
 #include "api/handle.h"
 #include "support/hash.h"
+#include "vm/host_stack.h"
 #include "vm/runner.h"
 
 static const char *const safe_modules[] = {"math", "random", "json", NULL};
@@ -42,7 +43,7 @@ static void configure(DogVm *vm, const DogConfig *config) {
     vm->error_output = config->error_output;
     vm->arguments = config->arguments;
     while (vm->arguments != NULL && vm->arguments[vm->argument_count] != NULL) vm->argument_count++;
-    vm->call_depth = config->max_call_depth;
+    dog_host_stack_init(vm, config->max_call_depth);
     if (config->max_native_stack != 0) vm->native.stack_allowance = config->max_native_stack;
     vm->more_steps = config->more_steps;
     vm->more_steps_context = config->more_steps_context;

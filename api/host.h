@@ -94,8 +94,8 @@ DogStatus dog_host_fail_run(DogVm *vm, DogStatus status);
 DOG_INLINE void dog_host_renew_budget(DogVm *vm) {
     if (DOG_UNLIKELY(vm->run != NULL)) return;
     vm->steps_left = dog_host(vm)->max_steps;
-    if (vm->steps_left != UINT64_MAX ||
-        atomic_load_explicit(&vm->stop_requested, memory_order_relaxed)) {
+    if (DOG_UNLIKELY(vm->steps_left != UINT64_MAX) ||
+        DOG_UNLIKELY(atomic_load_explicit(&vm->stop_requested, memory_order_relaxed))) {
         vm->fuel = 0;
     }
 }

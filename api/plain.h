@@ -34,7 +34,10 @@ DOG_INLINE DogSlot dog_plain_slot(DogKind kind, const DogValue *value) {
 }
 
 DOG_INLINE void dog_plain_value(DogKind kind, DogSlot slot, DogValue *value) {
-    *value = (DogValue){.kind = kind, .as.wide = {slot.bits, 0}};
+    // Stores are most of a call's cost, and a literal would be cleared first and then filled in.
+    uint32_t __attribute__((vector_size(offsetof(DogValue, as)))) head = {kind};
+    memcpy(value, &head, sizeof head);
+    value->as.integer = slot.integer;
     // Where the low byte comes first, a bool's 0 or 1 is in place already.
     if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ && kind == DOG_BOOL) {
         value->as.boolean = slot.integer != 0;

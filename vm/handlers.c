@@ -47,9 +47,8 @@ static bool run(DogMachine *m, DogHandler *first) {
 DOG_INLINE bool run(DogMachine *m, DogHandler *first) { return DOG_MACHINE_CALL(*m, first); }
 #endif
 
-bool dog_handlers_run(DogVm *vm, DogFrame *frame) {
-    DogMachine m = {.vm = vm, .fuel = vm->fuel};
-    dog_machine_enter_frame(&m, frame);
+bool dog_handlers_run_at(DogVm *vm, DogFrame *frame, const DogStep *step) {
+    DogMachine m = {.step = step, .frame = frame, .vm = vm, .fuel = vm->fuel};
     DogHandler *first = dog_machine_count(&m);
     return run(&m, first);
 }

@@ -6,7 +6,11 @@
 #include "vm/step.h"
 
 // Goes on with `frame` until control reaches a base frame. Returns false if an error or a halt did.
-bool dog_handlers_run(DogVm *vm, DogFrame *frame);
+bool dog_handlers_run_at(DogVm *vm, DogFrame *frame, const DogStep *step);
+
+DOG_INLINE bool dog_handlers_run(DogVm *vm, DogFrame *frame) {
+    return dog_handlers_run_at(vm, frame, frame->step + 1);
+}
 
 typedef void DogAnyHandler(void);
 

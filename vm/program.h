@@ -32,7 +32,7 @@ enum { DOG_WORD_INPUTS = 3 };
 
 typedef struct DogWordResult {
     DogSlot value;
-    bool succeeded;
+    uint64_t succeeded; // a whole register, or the compiler merges it with what that held
 } DogWordResult;
 
 typedef DogWordResult DogWordCall(DogVm *vm, const DogHostRoutine *self, DogSlot first,

@@ -2,9 +2,8 @@
 #include "vm/runner.h"
 
 #include "vm/faults.h"
-#include "vm/handlers.h"
+#include "vm/host_stack.h"
 #include "vm/object.h"
-#include "vm/stack.h"
 
 bool dog_callback_open(DogVm *vm, DogCallback *callback, DogRoutine *routine,
                        const DogClosure *closure) {
@@ -26,21 +25,13 @@ bool dog_callback_open(DogVm *vm, DogCallback *callback, DogRoutine *routine,
     return true;
 }
 
-// A native function needs no loop. Its caller counts the step, since it may count none itself.
-DOG_INLINE bool run_called(DogVm *vm, DogFrame *frame) {
-    const DogCode *code = frame->code;
-    if (code->kind != DOG_CODE_GATE || vm->fuel <= 0) return dog_handlers_run(vm, frame);
-    vm->fuel--;
-    return code->native(vm, code->links, frame) != NULL;
-}
-
 bool dog_callback_run(DogVm *vm, DogCallback *callback) {
     DogFrame *frame = callback->frame;
     const DogClosure *closure = callback->closure;
     if (closure != NULL) dog_slots_copy(frame->slots, closure->bound, closure->bound_slots);
     frame->step = frame->code->steps - 1;
     frame->outputs = callback->outputs;
-    bool finished = run_called(vm, frame);
+    bool finished = dog_runner_run_called(vm, frame);
     vm->run->frame = callback->base.caller;
     return finished;
 }
@@ -63,47 +54,11 @@ bool dog_runner_finish(DogVm *vm, DogFrame *top, DogFrame *frame) {
     return finished;
 }
 
-static DogStatus status_of(const DogVm *vm, bool finished) {
-    if (vm->halt != DOG_OK) return vm->halt;
-    return finished ? DOG_OK : DOG_THROWN;
-}
-
-// The stack of the host's outermost call. A function that has one is kept out of line, so that
-// nested calls do not each reserve its room.
-typedef struct HostStack {
-    DogRun run;
-    DogSlot room[DOG_HOST_STACK_BYTES / sizeof(DogSlot)];
-} HostStack;
-
-// Returns the base frame. The stack starts with the chunk that the last one left.
-DOG_INLINE DogFrame *open_stack(DogVm *vm, HostStack *stack) {
-    DogFrame *base = (DogFrame *)stack->room;
-    vm->run = &stack->run;
-    vm->error = NULL;
-    vm->halt = DOG_OK;
-    stack->run = (DogRun){.frame = base, .context = vm->host_context, .chunks = vm->spare_chunk};
-    vm->spare_chunk = NULL;
-    dog_native_open_stack(&vm->native);
-    dog_frame_set_base(base, NULL);
-    base->budget = vm->call_depth * DOG_BUDGET_CALL + sizeof stack->room;
-    return base;
-}
-
-DOG_INLINE DogStatus close_stack(DogVm *vm, HostStack *stack, bool finished) {
-    vm->run = NULL;
-    if (DOG_UNLIKELY(stack->run.chunks != NULL)) dog_run_leave_spare(vm, &stack->run);
-    return status_of(vm, finished);
-}
-
-static __attribute__((noinline)) DogStatus
-enter_outermost(DogVm *vm, bool (*work)(DogVm *vm, void *context), void *context) {
-    HostStack stack;
-    open_stack(vm, &stack);
-    return close_stack(vm, &stack, work(vm, context));
-}
-
 DogStatus dog_runner_enter(DogVm *vm, bool (*work)(DogVm *vm, void *context), void *context) {
-    if (vm->run == NULL) return enter_outermost(vm, work, context);
+    if (vm->run == NULL) {
+        dog_host_stack_open(vm);
+        return dog_host_stack_close(vm, work(vm, context));
+    }
     if (vm->halt != DOG_OK) return vm->halt;
     DogSlot saved = {.context = vm->run->context};
     DogRoot root;
@@ -112,7 +67,7 @@ DogStatus dog_runner_enter(DogVm *vm, bool (*work)(DogVm *vm, void *context), vo
     bool finished = work(vm, context);
     vm->run->context = saved.context;
     dog_root_pop(vm, &root);
-    return status_of(vm, finished);
+    return dog_runner_status(vm, finished);
 }
 
 typedef struct Call {
@@ -136,31 +91,15 @@ static bool run_call(DogVm *vm, void *context) {
     return finished;
 }
 
-DogStatus dog_runner_call_anywhere(DogVm *vm, DogRoutine *routine, const DogSlot *inputs,
-                                   DogSlot *outputs) {
+DogStatus dog_runner_call(DogVm *vm, DogRoutine *routine, const DogSlot *inputs, DogSlot *outputs) {
+    if (vm->run == NULL && dog_host_stack_fits(routine->code)) {
+        dog_slots_copy(dog_host_stack_inputs(vm), inputs, routine->input_slots);
+        return dog_host_stack_call(vm, routine->code, outputs);
+    }
     Call call = {routine, inputs, outputs};
     dog_ring_note_inputs(&vm->ring, &routine->type->signature, inputs);
     dog_ring_note_call(&vm->ring, DOG_RING_HOST_CALL, dog_vm_site(vm), routine, NULL, 0);
     return dog_runner_enter(vm, run_call, &call);
-}
-
-__attribute__((noinline)) DogStatus dog_runner_call_outermost(DogVm *vm, const DogRoutine *routine,
-                                                              const DogSlot *inputs,
-                                                              DogSlot *outputs) {
-    HostStack stack;
-    DogFrame *base = open_stack(vm, &stack), *frame = base + 1;
-    const DogCode *code = routine->code;
-    *frame = (DogFrame){.caller = base,
-                        .step = code->steps - 1,
-                        .code = code,
-                        .outputs = outputs,
-                        .budget = base->budget - sizeof *base - DOG_BUDGET_CALL};
-    dog_slots_copy(frame->slots, inputs, routine->input_slots);
-    dog_ring_note_call(&vm->ring, DOG_RING_HOST_CALL, NULL, routine, inputs, routine->input_slots);
-    vm->nesting = 1;
-    bool finished = run_called(vm, frame);
-    vm->nesting = 0;
-    return close_stack(vm, &stack, finished);
 }
 
 const DogCode *dog_runner_event_code(DogVm *vm, uint32_t slot_count, bool is_scalar) {

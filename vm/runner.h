@@ -11,25 +11,8 @@
 // with what the host provided. After DOG_THROWN the error is `vm->error` until the next call.
 DogStatus dog_runner_enter(DogVm *vm, bool (*work)(DogVm *vm, void *context), void *context);
 
-enum { DOG_HOST_STACK_BYTES = 8192 }; // of the outermost call's room on the C stack
-
-// The two ways of dog_runner_call. The second is the call that a game makes every frame: the
-// routine is expanded and its frame fits that room, so nothing can fail or collect before it
-// starts.
-DogStatus dog_runner_call_anywhere(DogVm *vm, DogRoutine *routine, const DogSlot *inputs,
-                                   DogSlot *outputs);
-DogStatus dog_runner_call_outermost(DogVm *vm, const DogRoutine *routine, const DogSlot *inputs,
-                                    DogSlot *outputs);
-
 // One call from the host. The inputs need no other root; the outputs have none afterwards.
-DOG_INLINE DogStatus dog_runner_call(DogVm *vm, DogRoutine *routine, const DogSlot *inputs,
-                                     DogSlot *outputs) {
-    if (DOG_LIKELY(vm->run == NULL &&
-                   routine->code->need <= DOG_HOST_STACK_BYTES - sizeof(DogFrame))) {
-        return dog_runner_call_outermost(vm, routine, inputs, outputs);
-    }
-    return dog_runner_call_anywhere(vm, routine, inputs, outputs);
-}
+DogStatus dog_runner_call(DogVm *vm, DogRoutine *routine, const DogSlot *inputs, DogSlot *outputs);
 
 // Calls one routine any number of times from inside a host's call:
 //

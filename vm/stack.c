@@ -108,9 +108,7 @@ DogFrame *dog_frame_take_far(DogVm *vm, DogFrame *top, const DogCode *code) {
     return frame;
 }
 
-void dog_run_leave_spare(DogVm *vm, DogRun *run) {
-    free_chunks(vm, &run->chunks->next);
-    vm->spare_chunk = run->chunks;
+DogStatus dog_host_stack_trim(DogVm *vm, DogStatus status) {
+    free_chunks(vm, &vm->host_stack.run.chunks->next);
+    return status;
 }
-
-void dog_run_free_spare(DogVm *vm) { free_chunks(vm, &vm->spare_chunk); }

@@ -24,8 +24,7 @@ void dog_run_trim(DogVm *vm, DogRun *run);
 // Takes a coroutine that is about to be freed off the list of those that hold chunks.
 void dog_run_forget(DogVm *vm, const DogCoroutine *coroutine);
 
-// A host's stack that has chunks leaves one in `vm->spare_chunk`, for the next call to start with.
-void dog_run_leave_spare(DogVm *vm, DogRun *run);
-void dog_run_free_spare(DogVm *vm);
+// Frees all but the first of the host's chunks. Returns `status`, so no caller has to save that.
+DogStatus dog_host_stack_trim(DogVm *vm, DogStatus status);
 
 #endif

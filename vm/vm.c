@@ -1,7 +1,7 @@
 // vm/vm.c: making and freeing a VM, and its step budget.
 #include "vm/vm.h"
 
-#include "vm/stack.h"
+#include "vm/host_stack.h"
 #include "vm/string.h"
 
 // A stop request waits for at most this many steps.
@@ -10,7 +10,7 @@ enum { FUEL_SLICE = 10000 };
 bool dog_vm_init(DogVm *vm, DogAllocator allocator) {
     memset(vm, 0, offsetof(DogVm, ring.kinds));
     atomic_init(&vm->stop_requested, false);
-    vm->call_depth = DOG_DEFAULT_CALL_DEPTH;
+    dog_host_stack_init(vm, DOG_DEFAULT_CALL_DEPTH);
     vm->steps_left = UINT64_MAX;
     vm->native.stack_allowance = DOG_DEFAULT_NATIVE_STACK;
     dog_heap_init(vm, allocator);
@@ -22,7 +22,8 @@ bool dog_vm_init(DogVm *vm, DogAllocator allocator) {
 
 void dog_vm_clear(DogVm *vm) {
     dog_heap_free(vm); // first, since sweeping reads the types in the arena
-    dog_run_free_spare(vm);
+    vm->host_stack.run.frame = NULL;
+    dog_run_trim(vm, &vm->host_stack.run);
     dog_arena_free(&vm->arena);
 }
 

@@ -18,18 +18,25 @@ enum {
     DOG_DEFAULT_CALL_DEPTH = 200000,
     DOG_NESTING_LIMIT = 200, // of built-ins, host functions and coroutines inside each other
     DOG_CHUNK_HOLDERS = 16,
+    DOG_HOST_STACK_BYTES = 8192,
 };
+
+// See vm/host_stack.h.
+typedef struct DogHostStack {
+    DogRun run;
+    DogSlot room[DOG_HOST_STACK_BYTES / sizeof(DogSlot)];
+} DogHostStack;
 
 struct DogVm {
     DogRun *run;            // the running stack; NULL between the host's calls
     int64_t fuel;           // steps until dog_vm_refuel must look at the limits again
+    DogError *error;        // being thrown; a root
+    DogStatus halt;         // DOG_OK, or why the host's call is ending
     uint32_t nesting;       // the host's call, and the built-ins, callbacks and coroutines in it
     struct DogEvent *event; // the innermost that is running
     DogSlot detail;         // on its way from a step to a slow handler
     DogHeap heap;
 
-    DogError *error; // being thrown; a root
-    DogStatus halt;  // DOG_OK, or why the host's call is ending
     int64_t exit_status;
     uint32_t halt_site_count;
     DogSite halt_sites[DOG_TRACE_SITES];
@@ -45,7 +52,6 @@ struct DogVm {
 
     struct DogParked *parked;                       // see DOG_PLAIN_LOOP
     struct DogClosing *closing;                     // the innermost `close` under way
-    struct DogChunk *spare_chunk;                   // for the host's next call
     DogCoroutine *chunk_holders[DOG_CHUNK_HOLDERS]; // the last to grow their stacks; not roots
     uint32_t next_chunk_holder;
 
@@ -60,7 +66,9 @@ struct DogVm {
     size_t argument_count;
     const char *const *arguments; // for os.args; the host owns them
 
-    DogRing ring; // last, since a new VM leaves its entries as they are
+    // Last, since a new VM leaves most of their bytes as they are.
+    DogRing ring;
+    DogHostStack host_stack;
 };
 
 // Makes a VM in place, which must not move afterwards. Returns false if the allocator fails.
