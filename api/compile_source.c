@@ -158,12 +158,13 @@ static void report_all(const DogCompileOptions *options, const DogDiagnostics *d
     }
 }
 
-static DogStatus refuse_vast_code(DogVm *vm, const DogCompileOptions *options, const char *path) {
-    static const char message[] = "the code would be out of all proportion to the source, as when "
-                                  "a large record is made in very many places";
+// For an error that lies in no one place of the source.
+static DogStatus refuse_program(const Compilation *compilation, const char *path,
+                                const char *message) {
+    const DogCompileOptions *options = compilation->options;
     DogProblem problem = {"error", message, path, .line = 1, .column = 1};
     if (options->report != NULL) options->report(options->context, &problem);
-    return dog_host_fail(vm, DOG_COMPILE_ERROR, "%s:1:1: error: %s", path, message);
+    return dog_host_fail(compilation->vm, DOG_COMPILE_ERROR, "%s:1:1: error: %s", path, message);
 }
 
 static DogStatus write_warnings(DogVm *vm, const DogCompileOptions *options,
@@ -205,15 +206,34 @@ static void note_local_paths(void *context) {
     }
 }
 
+// Takes over `reason`, which is the verifier's.
+static DogStatus refuse_costly_code(const Compilation *compilation, const char *path,
+                                    DogBuffer *reason) {
+    dog_buffer_add_string(reason, ", as when structs nest thousands deep, or very large values are "
+                                  "used in very many places");
+    const char *message = dog_buffer_string(reason);
+    DogStatus status = reason->failed ? dog_host_fail_memory(compilation->vm)
+                                      : refuse_program(compilation, path, message);
+    dog_buffer_free(reason);
+    return status;
+}
+
+// A mere check, which has no `module`, does this too, so that it passes nothing that cannot load.
 static DogStatus read_back(const Compilation *compilation, const char *path, DogText bytes,
                            DogModule **module) {
-    DogStatus status = dog_read_module(compilation->vm, bytes.bytes, bytes.length, module);
-    if (status != DOG_OK) return status;
-    Locating job = {compilation, *module, path};
-    if (dog_arena_protect(&(*module)->arena, note_local_paths, &job)) return DOG_OK;
-    dog_release_module(*module);
-    *module = NULL;
-    return dog_host_fail_memory(compilation->vm);
+    DogVm *vm = compilation->vm;
+    DogBuffer reason = dog_host_buffer(vm);
+    Locating job = {compilation, .entry_path = path};
+    DogStatus status = dog_module_read_back(reason.allocator, bytes, &job.module, &reason);
+    if (status == DOG_COMPILE_ERROR) return refuse_costly_code(compilation, path, &reason);
+    if (status != DOG_OK) return dog_host_fail_with(vm, status, &reason);
+    dog_buffer_free(&reason);
+    if (module != NULL && dog_arena_protect(&job.module->arena, note_local_paths, &job)) {
+        *module = job.module;
+        return DOG_OK;
+    }
+    dog_release_module(job.module);
+    return module == NULL ? DOG_OK : dog_host_fail_memory(vm);
 }
 
 // What only the tools can ask for.
@@ -265,12 +285,12 @@ static DogStatus compile(DogVm *vm, const char *path, DogText text,
                  .warnings =
                      options->warnings.write == NULL ? DOG_WARN_NOWHERE : DOG_WARN_EVERYWHERE,
                  .forbidden_modules = forbidden},
-        .skips_optimiser = options->unoptimised,
+        .skips_optimiser = options->unoptimised || module == NULL,
         .strips = options->strip,
     };
     DogDiagnostics diagnostics = {.arena = &compilation.arena};
     DogBuffer bytes = dog_host_buffer(vm);
-    status = dog_compile_text(path, text, &settings, &diagnostics, module == NULL ? NULL : &bytes);
+    status = dog_compile_text(path, text, &settings, &diagnostics, &bytes);
     if (status != DOG_OUT_OF_MEMORY) report_all(options, &diagnostics);
     if (status == DOG_COMPILE_ERROR && task.index != NULL) list_offers(task.index, task.names);
     if (status == DOG_OK && options->warnings.write != NULL && diagnostics.warning_count > 0) {
@@ -278,14 +298,16 @@ static DogStatus compile(DogVm *vm, const char *path, DogText text,
     }
 
     if (status == DOG_OUT_OF_MEMORY && compilation.meter.has_refused) {
-        status = refuse_vast_code(vm, options, path);
+        status = refuse_program(&compilation, path,
+                                "the code would be out of all proportion to the source, as when "
+                                "a large record is made in very many places");
     } else if (status != DOG_OK) {
         DogBuffer reason = dog_host_buffer(vm);
         if (status == DOG_COMPILE_ERROR) {
             dog_render_diagnostics(&reason, &diagnostics, options->colour);
         }
         status = dog_host_fail_with(vm, status, &reason);
-    } else if (module != NULL) {
+    } else {
         status = read_back(&compilation, path, dog_buffer_text(&bytes), module);
     }
     dog_buffer_free(&bytes);

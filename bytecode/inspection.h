@@ -11,7 +11,7 @@ typedef struct DogInspection {
     DogModule *module;
     DogArena *scratch; // a child of the module's arena, freed when the module is accepted
     DogBuffer *reason;
-    bool is_refused;
+    bool is_refused, is_too_costly;
     uint64_t work_left;
     uint32_t *weights; // by type id: the steps that one walk through such a type may take
 
@@ -30,6 +30,7 @@ _Noreturn void dog_refuse(DogInspection *inspection, const char *pattern, ...) D
 // that bytes do not pay for is counted here, before it is met, and that keeps loading linear.
 static inline void dog_inspection_spend(DogInspection *inspection, uint64_t work) {
     if (DOG_UNLIKELY(work > inspection->work_left)) {
+        inspection->is_too_costly = true;
         dog_refuse(inspection, "checking it takes too long for a module of its size");
     }
     inspection->work_left -= work;

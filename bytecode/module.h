@@ -210,6 +210,11 @@ void dog_module_write(const DogModule *module, DogArena *scratch, DogBuffer *out
 DogStatus dog_module_read(DogAllocator allocator, DogText bytes, DogModule **module,
                           DogBuffer *reason);
 
+// The same for what the compiler has just written. If the module is refused only for the work of
+// checking it, which its source is to blame for, this gives DOG_COMPILE_ERROR.
+DogStatus dog_module_read_back(DogAllocator allocator, DogText bytes, DogModule **module,
+                               DogBuffer *reason);
+
 // Whether the bytes start as a module does, however damaged the rest may be.
 bool dog_module_has_magic(DogText bytes);
 

@@ -140,8 +140,8 @@ static void read_and_verify(void *context) {
     dog_arena_free(inspection->scratch);
 }
 
-DogStatus dog_module_read(DogAllocator allocator, DogText bytes, DogModule **module,
-                          DogBuffer *reason) {
+static DogStatus read_module(DogAllocator allocator, DogText bytes, DogModule **module,
+                             DogBuffer *reason, DogStatus if_too_costly) {
     *module = NULL;
     DogModule *made = dog_allocator_take(&allocator, sizeof *made);
     if (made == NULL) return DOG_OUT_OF_MEMORY;
@@ -157,10 +157,21 @@ DogStatus dog_module_read(DogAllocator allocator, DogText bytes, DogModule **mod
                         .end = start + bytes.length};
     if (!dog_arena_protect(&made->arena, read_and_verify, &reader)) {
         dog_module_free(made);
-        return inspection.is_refused && !reason->failed ? DOG_REFUSED : DOG_OUT_OF_MEMORY;
+        if (!inspection.is_refused || reason->failed) return DOG_OUT_OF_MEMORY;
+        return inspection.is_too_costly ? if_too_costly : DOG_REFUSED;
     }
     *module = made;
     return DOG_OK;
+}
+
+DogStatus dog_module_read(DogAllocator allocator, DogText bytes, DogModule **module,
+                          DogBuffer *reason) {
+    return read_module(allocator, bytes, module, reason, DOG_REFUSED);
+}
+
+DogStatus dog_module_read_back(DogAllocator allocator, DogText bytes, DogModule **module,
+                               DogBuffer *reason) {
+    return read_module(allocator, bytes, module, reason, DOG_COMPILE_ERROR);
 }
 
 void dog_module_free(DogModule *module) {

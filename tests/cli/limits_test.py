@@ -199,6 +199,15 @@ class Sizes(Limits):
         self.prints(write(14), "true")
         self.refuses(write(80), COMPILE_ERROR, "error: .*65,?000")
 
+    def test_structs_that_nest(self) -> None:
+        def write(count: int) -> str:
+            structs = repeat("struct S# { next: S@?; }", count) + f"struct S{count} {{ n: int; }}"
+            return program("print(S0().next);", structs)
+        self.prints(write(8000), "nil")
+        message = r"^a.dog:1:1: error: type 'S\d+': checking it takes too long .* structs nest"
+        self.refuses(write(self.COUNT), COMPILE_ERROR, message)
+        self.fails(self.confined("check", "a.dog"), COMPILE_ERROR, message)
+
     def test_a_frame(self) -> None:
         def write(count: int) -> str:
             values, sums = repeat("let v# = str(one).len();", count), repeat("one += v#;", count)
