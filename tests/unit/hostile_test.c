@@ -134,6 +134,44 @@ static void a_long_name_is_paid_for_at_each_use(void **state) {
     assert_module_refused(m, "takes too long for a module of its size");
 }
 
+// Makes `main` two runs of jumps, each of which leads into the other at scattered places. So it has
+// loops with very many entries, and every jump crosses a gap in the ranges of all the variables.
+static void add_braid(ModuleFixture *m, uint32_t jumps, uint32_t variables) {
+    enum { SCATTER = 7919 };
+    uint32_t first = variables, gap = first + jumps, second = gap + 1 + variables;
+    DogFunction *function = module_function(m, "main", "");
+    function->frame_size = variables;
+    function->instructions = DOG_NEW_ARRAY(&m->arena, DogInstruction, second + jumps + 1);
+    function->variables = DOG_NEW_ARRAY(&m->arena, DogVariable, variables);
+    for (uint32_t run = 0; run < 2; run++) {
+        for (uint32_t i = 0; i < variables; i++) {
+            module_emit_typed(m, DOG_OP_MOVE, 'i', "R0 = K0")->operands[0].index = i;
+        }
+        for (uint32_t i = 0; i < jumps; i++) {
+            uint32_t target =
+                (run == 0 ? second : first) + (uint32_t)((uint64_t)i * SCATTER % jumps);
+            module_emit(m, DOG_OP_JUMP_UNLESS, "K2 L0")->operands[1].index = target;
+        }
+        module_emit(m, DOG_OP_RETURN, "");
+    }
+    for (uint32_t i = 0; i < variables; i++) {
+        DogVariable *variable = module_variable(m, "", 'i', "R0", "0-0 0-0");
+        variable->slot = i;
+        variable->ranges[0] = (DogRange){i + 1, gap};
+        variable->ranges[1] = (DogRange){gap + 1 + i + 1, second + jumps};
+    }
+}
+
+static void a_long_braid_of_jumps_is_verified_and_run(void **state) {
+    add_braid(*state, 50000, 10);
+    assert_int_equal(run_module(*state, BUDGET), DOG_OK);
+}
+
+static void each_variable_that_a_jump_carries_is_paid_for(void **state) {
+    add_braid(*state, 20000, 6000);
+    assert_module_refused(*state, "takes too long for a module of its size");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(comparing_and_hashing_long_strings_costs_steps),
@@ -141,6 +179,8 @@ int main(void) {
         cmocka_unit_test(wide_values_cost_steps_without_any_loop),
         MODULE_TEST(watching_an_unset_variable_does_not_reach_a_handler),
         MODULE_TEST(a_long_name_is_paid_for_at_each_use),
+        MODULE_TEST(a_long_braid_of_jumps_is_verified_and_run),
+        MODULE_TEST(each_variable_that_a_jump_carries_is_paid_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
