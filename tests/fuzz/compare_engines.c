@@ -43,7 +43,8 @@ static bool note_operation(DogVm *vm, DogObserver *self, const DogSighting *sigh
 static bool build(DogText source, bool is_optimised, DogBuffer *bytes) {
     Trial trial;
     trial_open(&trial, STEP_BUDGET, DOG_STRESS_OFF);
-    trial_compile(&trial, source, is_optimised);
+    trial_compile(&trial, source, (DogCompileOptions){.unoptimised = !is_optimised},
+                  DOG_ENTRY_MODULE);
     bool is_built = trial.status == DOG_OK &&
                     dog_write_module(trial.vm, trial.module, output_to(bytes)) == DOG_OK;
     if (!is_built) fputs(dog_message(trial.vm), stderr);

@@ -241,17 +241,37 @@ static void change_units(Mutator *self) {
 static void change_heading(Mutator *self) {
     DogFunction *function = self->function;
     DogModule *module = self->module;
-    DogFile *file = PICK(self, module->files, module->file_count);
-    switch (roll(self->dice, 7)) {
+    switch (roll(self->dice, 5)) {
     case 0: function->kind = roll(self->dice, DOG_FUNCTION_TEST + 1); break;
     case 1: function->frame_size = vary(self, function->frame_size, DOG_SLOT_LIMIT); break;
     case 2: function->name = PICK(self, module->functions, module->function_count)->name; break;
-    case 3: file->initialiser = vary(self, file->initialiser, module->function_count); break;
-    case 4: self->instruction->line = vary(self, self->instruction->line, UINT32_MAX); break;
-    case 5: self->instruction->inlined = vary(self, DOG_NONE, function->inlined_count); break;
+    case 3: function->file = vary(self, function->file, module->file_count); break;
     default:
         function->type = type_like(self, function->type);
         function->parameter_names = function->result_names = NULL;
+    }
+}
+
+static void change_origin(Mutator *self) {
+    if (one_in(self, 2)) {
+        self->instruction->line = vary(self, self->instruction->line, UINT32_MAX);
+    } else {
+        self->instruction->inlined = vary(self, DOG_NONE, self->function->inlined_count);
+    }
+}
+
+static void change_file(Mutator *self) {
+    DogModule *module = self->module;
+    DogFile *file = PICK(self, module->files, module->file_count);
+    DogFile *other = PICK(self, module->files, module->file_count);
+    const DogType *variables = file->variables;
+    switch (roll(self->dice, 6)) {
+    case 0: file->initialiser = vary(self, file->initialiser, module->function_count); break;
+    case 1: file->is_linked = !file->is_linked; break;
+    case 2: file->outer = vary(self, file->outer, module->file_count); break;
+    case 3: file->name = other->name; break;
+    case 4: file->source = other->source; break;
+    default: file->variables = other->variables, other->variables = variables;
     }
 }
 
@@ -293,8 +313,13 @@ static void change_field(Mutator *self, DogField *field) {
 // The reader made these types, in memory that may be written.
 static void change_type(Mutator *self) {
     DogType *type = (DogType *)*PICK(self, self->module->types, self->module->type_count);
-    if (type->kind < DOG_TYPE_ENUM) return;
-    if (type->method_count > 0 && one_in(self, 3)) {
+    if (type->kind < DOG_TYPE_ENUM || type->kind == DOG_TYPE_ERROR_KIND) return;
+    if (one_in(self, 8)) {
+        type->file = PICK(self, self->module->files, self->module->file_count)->name;
+    } else if (one_in(self, 8)) {
+        const DogType *other = type_like(self, type);
+        if (other->kind >= DOG_TYPE_ENUM) type->name = other->name;
+    } else if (type->method_count > 0 && one_in(self, 3)) {
         DogMethod *method = (DogMethod *)PICK(self, type->methods, type->method_count);
         method->function = vary(self, method->function, self->module->function_count);
     } else if (type->field_count > 0) {
@@ -314,6 +339,7 @@ void mutate_module(DogModule *module, DogArena *arena, Dice *dice) {
         change_details,   change_handler,   insert_copy,      insert_copy,      insert_copy,
         insert_jump,      insert_jump,      swap_with_next,   change_variable,  change_variable,
         change_units,     change_heading,   change_constant,  change_import,    change_type,
+        change_origin,    change_file,
     };
     if (module->function_count == 0) return;
     Mutator self = {.module = module, .arena = arena, .dice = dice};
@@ -321,7 +347,10 @@ void mutate_module(DogModule *module, DogArena *arena, Dice *dice) {
     DogFunction *first = PICK(&self, module->functions, module->function_count);
     DogFunction *second = PICK(&self, module->functions, module->function_count);
     self.function = first->instruction_count > second->instruction_count ? first : second;
-    if (dog_function_is_linked(self.function)) return;
+    if (dog_function_is_linked(self.function)) {
+        (one_in(&self, 2) ? change_heading : change_type)(&self);
+        return;
+    }
     self.at = any_position(&self);
     self.instruction = &self.function->instructions[self.at];
     (*PICK(&self, changes, DOG_COUNT(changes)))(&self);

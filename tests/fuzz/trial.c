@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "vm/program.h"
+
 enum { MEMORY_CAP = 16 << 20, RECORDED_INSTRUCTIONS = 200 };
 
 static bool append(void *buffer, const char *bytes, size_t length) {
@@ -33,23 +35,42 @@ void trial_close(Trial *trial) {
     dog_buffer_free(&trial->record);
 }
 
-void trial_compile(Trial *trial, DogText source, bool is_optimised) {
-    DogCompileOptions options = {.unoptimised = !is_optimised};
-    trial->status =
-        dog_compile(trial->vm, "trial.dog", source.bytes, source.length, &options, &trial->module);
+static void drop_module(Trial *trial) {
+    dog_release_module(trial->module);
+    trial->module = NULL;
+}
+
+const char *trial_newest_name(const Trial *trial) {
+    if (trial->link_count == 0) return NULL;
+    const DogModule *module = trial->links[trial->link_count - 1]->module;
+    return module->files[module->file_count - 1].name;
+}
+
+void trial_compile(Trial *trial, DogText source, DogCompileOptions options, DogEntryForm form) {
+    char path[32];
+    snprintf(path, sizeof path, "program%" PRIu32 ".dog", trial->link_count);
+    options.links = trial->links;
+    drop_module(trial);
+    trial->status = dog_compile_snippet(trial->vm, path, source, &options, form, &trial->module);
     if (trial->status == DOG_REFUSED) {
         report_finding("the verifier refuses what the compiler wrote", dog_message(trial->vm));
     }
 }
 
 void trial_read(Trial *trial, DogText bytes) {
+    drop_module(trial);
     trial->status = dog_read_module(trial->vm, bytes.bytes, bytes.length, &trial->module);
 }
 
 void trial_run(Trial *trial) {
     DogProgram *program = NULL;
     int64_t result = 0;
-    if (trial->status == DOG_OK) trial->status = dog_load(trial->vm, trial->module, &program);
+    if (trial->status == DOG_OK) {
+        trial->status = dog_load_linked(trial->vm, trial->module, trial->links, &program);
+    }
+    if (program != NULL && trial->link_count < TRIAL_MOST_LINKS) {
+        trial->links[trial->link_count++] = program;
+    }
     if (trial->status == DOG_OK) trial->status = dog_run_main(trial->vm, program, &result);
     if (trial->status == DOG_OK) {
         dog_buffer_format(&trial->record, "\nresult %" PRId64 "\n", result);

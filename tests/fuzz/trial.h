@@ -2,13 +2,18 @@
 #ifndef DOG_TESTS_FUZZ_TRIAL_H
 #define DOG_TESTS_FUZZ_TRIAL_H
 
+#include "api/compile_source.h"
 #include "vm/vm.h"
+
+enum { TRIAL_MOST_LINKS = 12 };
 
 typedef struct Trial {
     DogVm *vm;
-    DogStatus status; // of the first stage that failed; later stages then do nothing
     DogModule *module;
-    DogBuffer record; // what the program printed, and then how it ended
+    DogStatus status; // of the module's first stage that failed; later stages then do nothing
+    DogBuffer record; // what each program printed, and then how it ended
+    DogProgram *links[TRIAL_MOST_LINKS + 1]; // the programs so far, to which the next is linked
+    uint32_t link_count;
 } Trial;
 
 // The VM has a memory cap and this step budget, and allows neither io nor os. The trial must not
@@ -16,15 +21,22 @@ typedef struct Trial {
 void trial_open(Trial *trial, uint64_t steps, DogStress stress);
 void trial_close(Trial *trial);
 
-// Each of these gives the trial its module.
-void trial_compile(Trial *trial, DogText source, bool is_optimised);
+// Each of these gives the trial its next module.
+void trial_compile(Trial *trial, DogText source, DogCompileOptions options, DogEntryForm form);
 void trial_read(Trial *trial, DogText bytes);
+
+// The name of the newest program's entry file, for compiling inside it; or NULL.
+const char *trial_newest_name(const Trial *trial);
 
 // Loads the module and calls `main`.
 void trial_run(Trial *trial);
 
 // The same, with every instruction recorded. A dump is then taken, and inspected.
 void trial_run_recorded(Trial *trial);
+
+// The same under a debugger, which steps both ways, and at each pause looks at the variables and
+// evaluates the expression.
+void trial_run_debugged(Trial *trial, const char *expression);
 
 // Tells a dump's story in each form, and checks that it is fit for a terminal.
 DogStatus trial_inspect(const Trial *trial, DogText dump);
