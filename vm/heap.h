@@ -156,6 +156,9 @@ DOG_API void dog_heap_mark(DogVm *vm, const void *object);
 DOG_API void dog_heap_mark_values(DogVm *vm, const DogLayout *layout, const DogSlot *slots,
                                   size_t count);
 
+// Marks the keys and values at a table's positions from `from` up to `to`.
+void dog_heap_mark_entries(DogVm *vm, const DogTable *table, size_t from, size_t to);
+
 // Marks a coroutine's stack and value, unless this cycle has done so.
 void dog_heap_scan_coroutine(DogVm *vm, DogCoroutine *coroutine);
 

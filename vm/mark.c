@@ -51,10 +51,19 @@ DOG_INLINE void mark(DogHeap *heap, DogObject *object) {
     push_grey(heap, object, SIZE_MAX);
 }
 
+// Most strings refer to nothing, and need no turn on the stack.
+DOG_INLINE void mark_string(DogHeap *heap, DogString *string) {
+    if (string == NULL || string->object.header & heap->colour) return;
+    string->object.header ^= DOG_OBJECT_COLOURS;
+    if (DOG_UNLIKELY(string->is_view)) push_grey(heap, &string->object, SIZE_MAX);
+}
+
 DOG_INLINE void mark_value(DogHeap *heap, const DogLayout *layout, const DogSlot *slots) {
     const uint8_t *kinds = layout->slots;
     for (size_t i = 0, count = layout->slot_count; i < count; i++) {
-        if (kinds[i] >= DOG_SLOT_STRING && kinds[i] <= DOG_SLOT_FUNCTION) {
+        if (kinds[i] == DOG_SLOT_STRING) {
+            mark_string(heap, slots[i].string);
+        } else if (kinds[i] > DOG_SLOT_STRING && kinds[i] <= DOG_SLOT_FUNCTION) {
             mark(heap, slots[i].object);
         } else if (kinds[i] == DOG_SLOT_ANY_VALUE) {
             const DogType *type = slots[i - 1].type;
@@ -71,8 +80,28 @@ void dog_heap_mark(DogVm *vm, const void *object) {
 
 void dog_heap_mark_values(DogVm *vm, const DogLayout *layout, const DogSlot *slots, size_t count) {
     if (!layout->has_references) return;
-    for (size_t i = 0; i < count; i++)
+    if (layout->slot_count == 1 && layout->slots[0] == DOG_SLOT_STRING) {
+        for (size_t i = 0; i < count; i++) mark_string(&vm->heap, slots[i].string);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
         mark_value(&vm->heap, layout, slots + i * layout->slot_count);
+    }
+}
+
+void dog_heap_mark_entries(DogVm *vm, const DogTable *table, size_t from, size_t to) {
+    const DogType *type = dog_object_type(&table->object);
+    const DogLayout *keys = &type->key->value, *values = &type->element->value;
+    for (size_t position = from; position < to; position++) {
+        const DogSlot *key = dog_table_key_at(table, (int64_t)position);
+        if (key == NULL) continue;
+        if (table->key_kind == DOG_KEY_STRING) {
+            mark_string(&vm->heap, key->string);
+        } else if (keys->has_references) {
+            mark_value(&vm->heap, keys, key);
+        }
+        if (values->has_references) mark_value(&vm->heap, values, key + table->key_slots);
+    }
 }
 
 void dog_heap_scan_coroutine(DogVm *vm, DogCoroutine *coroutine) {
@@ -104,7 +133,7 @@ static size_t scan_table(DogVm *vm, DogGrey grey) {
     dog_heap_mark(vm, table->owner);
     if (!dog_table_has_references(table)) return 1;
     size_t from = split_slice(&vm->heap, &grey, table->used, table->entry_slots);
-    dog_table_mark_entries(vm, table, from, grey.left);
+    dog_heap_mark_entries(vm, table, from, grey.left);
     return 1 + (grey.left - from) * table->entry_slots;
 }
 

@@ -203,7 +203,7 @@ bool dog_table_remove(DogVm *vm, DogTable *table, const DogSlot *key) {
 void dog_table_clear(DogVm *vm, DogTable *table) {
     if (table->used == 0) return;
     if (dog_barrier_is_on(vm) && dog_table_has_references(table)) {
-        dog_table_mark_entries(vm, table, 0, table->used);
+        dog_heap_mark_entries(vm, table, 0, table->used);
     }
     table->used = table->count = 0;
     if (table->capacity <= SMALL_CAPACITY) {
@@ -227,13 +227,6 @@ int64_t dog_table_skip_gaps(const DogTable *table, int64_t position) {
         table->entries[(size_t)gap * table->entry_slots] = make_link(0, at);
     }
     return at < table->used ? (int64_t)at : -1;
-}
-
-void dog_table_mark_entries(DogVm *vm, const DogTable *table, size_t from, size_t to) {
-    for (size_t position = from; position < to; position++) {
-        const DogSlot *key = dog_table_key_at(table, (int64_t)position);
-        if (key != NULL) mark_entry(vm, table, key);
-    }
 }
 
 void dog_table_release(DogVm *vm, DogTable *table) {

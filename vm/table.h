@@ -135,8 +135,7 @@ static inline bool dog_table_has_references(const DogTable *table) {
     return type->key->value.has_references || type->element->value.has_references;
 }
 
-// For the collector. Marking takes the positions from `from` up to `to`.
-void dog_table_mark_entries(DogVm *vm, const DogTable *table, size_t from, size_t to);
+// For the collector.
 void dog_table_release(DogVm *vm, DogTable *table);
 
 #endif
