@@ -14,7 +14,7 @@
 #include "support/file.h"
 #include "vm/array.h"
 
-enum { INPUT_CHUNK = 256 };
+enum { INPUT_CHUNK = 256, LONGEST_LINE_PART = 8192 };
 
 // Copies a script's path for the system, which would take a NUL for its end.
 static bool take_path(DogVm *vm, const DogString *string, char path[PATH_MAX]) {
@@ -100,15 +100,16 @@ DOG_DEFINE_BUILTIN(io_list_dir) {
     return is_listed && dog_result_object(outputs, names.array);
 }
 
-// Stops after an LF. fgets would do, but it cannot say how much it read when a line holds a NUL.
+// Reads up to `size` - 1 bytes, and stops after an LF. fgets cannot say how much it read, since a
+// line may hold a NUL and a signal may cut it short, so the room is first filled with LFs.
 static size_t read_line_part(char *room, size_t size, FILE *input) {
-    size_t count = 0;
-    flockfile(input);
-    for (int byte = 0; count < size && byte != '\n' && (byte = getc_unlocked(input)) != EOF;) {
-        room[count++] = (char)byte;
-    }
-    funlockfile(input);
-    return count;
+    memset(room, '\n', size);
+    bool is_terminated = fgets(room, (int)size, input) != NULL;
+    const char *feed = memchr(room, '\n', size);
+    if (feed == NULL) return size - 1;
+    size_t count = (size_t)(feed - room);
+    bool is_lines_own = count + 1 < size && feed[1] == '\0';
+    return is_lines_own ? count + 1 : count - is_terminated;
 }
 
 // Reads to the end of standard input, or of its next line.
@@ -118,9 +119,10 @@ static bool read_input(DogVm *vm, DogBuffer *out, bool stops_at_line_end) {
     for (;;) {
         if (!dog_buffer_reserve(out, INPUT_CHUNK)) return dog_vm_halt(vm, DOG_OUT_OF_MEMORY);
         char *room = out->bytes + out->length;
-        size_t size = out->capacity - out->length;
+        size_t size = out->capacity - out->length - 1;
+        if (stops_at_line_end && size > LONGEST_LINE_PART) size = LONGEST_LINE_PART;
         size_t count =
-            stops_at_line_end ? read_line_part(room, size, stdin) : fread(room, 1, size, stdin);
+            stops_at_line_end ? read_line_part(room, size + 1, stdin) : fread(room, 1, size, stdin);
         int error = errno;
         out->length += count;
         if (!dog_charge_bytes(vm, count)) return false;

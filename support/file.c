@@ -129,6 +129,11 @@ static int create_beside(const char *target, mode_t mode, char name[PATH_MAX]) {
 // Only a privileged process may give a file away, and some file systems have no modes. The new file
 // was created with no more than the old one's permissions, so neither failure matters.
 static void copy_owner_and_mode(int descriptor, const struct stat *old) {
+    struct stat made;
+    if (fstat(descriptor, &made) == 0 && made.st_uid == old->st_uid && made.st_gid == old->st_gid &&
+        made.st_mode == old->st_mode) {
+        return; // which saves the file system two writes
+    }
     bool has_same_owner = fchown(descriptor, old->st_uid, old->st_gid) == 0;
     fchmod(descriptor, old->st_mode & (has_same_owner ? ~(mode_t)S_IFMT : PERMISSION_BITS));
 }

@@ -134,6 +134,20 @@ static void lines_of_standard_input_may_be_long_or_odd(void **state) {
                        "IoFailure: cannot read standard input: Is a directory\n");
 }
 
+static void a_line_of_nuls_is_read_whole_whatever_its_length_and_ending(void **state) {
+    (void)state;
+    assert_main_prints("let lines = Builder();"
+                       "for length in 0..1100 { lines.add(\"\\0\".repeat(length) + \"\\n\"); }"
+                       "io.write_file(`input`, lines.text() + \"\\0\".repeat(1100));",
+                       "");
+    assert_non_null(freopen("input", "r", stdin));
+    assert_main_prints(
+        "var count = 0;"
+        "while let line = io.read_line() { assert(line.len() == count); count += 1; }"
+        "print(count);",
+        "1101\n");
+}
+
 #define IN_NEW_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_new_folder, remove_folder)
 
 int main(void) {
@@ -145,6 +159,7 @@ int main(void) {
         IN_NEW_FOLDER(reading_stops_at_the_limit),
         IN_NEW_FOLDER(a_script_gets_back_the_bytes_that_it_wrote),
         IN_NEW_FOLDER(lines_of_standard_input_may_be_long_or_odd),
+        IN_NEW_FOLDER(a_line_of_nuls_is_read_whole_whatever_its_length_and_ending),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
