@@ -46,6 +46,17 @@ local function position(array, value)
     end
 end
 
+local function count()
+    local next = 0
+    while true do
+        next = next + 1
+        if coroutine.yield(next) == "restart" then next = 0 end
+    end
+end
+
+local unit, watchers, bypassed, counter = { health = 0, armour = 0 }, {}, {}, coroutine.create(count)
+coroutine.resume(counter)
+
 write_file("input.txt", "wb", joined)
 
 local sum, total = 0, 0.0
