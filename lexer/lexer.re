@@ -29,8 +29,11 @@
     exponent = [eE] [+-]? digits;
     double   = decimal ("." digits exponent? | exponent);
 
-    // Letters that touch a number spoil it, except for the keywords that may follow one.
-    bad_number   = "."? [0-9] (word | "." [0-9] | [eE] [+-] [0-9])*;
+    // Letters that touch a number spoil it, except for the keywords that may follow one. A sign
+    // is an exponent's only after decimal digits, so 0xFE+1 is a sum.
+    fraction     = "." [0-9];
+    bad_exponent = ([0-9_] | fraction)* [eE] [+-] [0-9];
+    bad_number   = "."? [0-9] bad_exponent? (word | fraction)*;
     after_number = "as" | "by" | "else";
 
     operator = [-+*/%&^|] | [-+*] "%" | "<<" | ">>" | ">>>";
