@@ -138,6 +138,11 @@ DogText dog_builtin_parameter_text(const DogBuiltin *builtin, uint32_t parameter
     return (DogText){start, (size_t)(parameter_end(start) - start)};
 }
 
+static size_t letter_number(char letter) {
+    static const char letters[] = DOG_BUILTIN_LETTERS;
+    return (size_t)(strchr(letters, letter) - letters);
+}
+
 static bool letter_takes(char letter, const DogType *type) {
     switch (letter) {
     case 'K': return dog_type_is_key(type);
@@ -150,7 +155,7 @@ static bool letter_takes(char letter, const DogType *type) {
 }
 
 static bool match_letter(DogBuiltinCall *call, char letter, const DogType *type) {
-    const DogType **decided = &call->letters[letter - 'A'];
+    const DogType **decided = &call->letters[letter_number(letter)];
     if (*decided == NULL && letter_takes(letter, type)) *decided = type;
     return *decided == type;
 }
@@ -260,7 +265,7 @@ static const DogType *build(const DogBuiltinCall *call, DogTypeTable *types, con
     if (accept(at, "Coroutine")) return build_coroutine(call, types, at);
     DogText word = read_word(at);
     const DogType *type =
-        word.length == 1 ? call->letters[word.bytes[0] - 'A'] : primitive_named(word);
+        word.length == 1 ? call->letters[letter_number(word.bytes[0])] : primitive_named(word);
     return type != NULL && accept(at, "?") ? dog_type_optional(types, type) : type;
 }
 

@@ -58,12 +58,15 @@ extern const char *const dog_builtin_modules[DOG_BUILTIN_MODULE_COUNT + 1];
 
 bool dog_builtin_is_module(DogText name);
 
+// The capital letters of builtins.def.
+#define DOG_BUILTIN_LETTERS "TUVKNQCS"
+
 // One call's progress through a signature: the types found so far for its capital letters.
 typedef struct DogBuiltinCall {
     const DogBuiltin *builtin;
     uint32_t parameter_count; // with the receiver, without `...`
     bool is_variadic;
-    const DogType *letters['Z' - 'A' + 1];
+    const DogType *letters[sizeof DOG_BUILTIN_LETTERS - 1];
 } DogBuiltinCall;
 
 DogBuiltinCall dog_builtin_call(const DogBuiltin *builtin);

@@ -5,7 +5,7 @@
 //
 // Whatever can repeat without nesting is a flat list: operator chains, suffixes, casts, labels and
 // `else if`. A walk therefore recurses over at most DOG_MAX_NESTING levels of nesting, each of
-// which is at most one node for each level of precedence.
+// which is at most one node for each level of precedence, and DOG_MAX_ARROWS closures or types.
 //
 // A file with syntax errors still gives a whole tree. An error node stands for text that has been
 // reported already, so later stages accept it in silence.
@@ -15,7 +15,8 @@
 #include "support/name.h"
 #include "support/source.h"
 
-#define DOG_MAX_NESTING 200
+#define DOG_MAX_NESTING 200 // of brackets, prefix operators, `?:` and `??`
+#define DOG_MAX_ARROWS 200  // `=>` and `->` inside each other, which are counted apart
 #define DOG_MAX_CHAIN_LINKS 10000
 
 typedef struct DogAstType DogAstType;

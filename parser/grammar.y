@@ -49,7 +49,7 @@
 %code {
 // One level of nesting holds at most a statement's head, an operand and an operator for each
 // precedence, and a call's or a closure's head.
-#define YYMAXDEPTH (DOG_MAX_NESTING * 44)
+#define YYMAXDEPTH (DOG_MAX_OPENINGS * 44)
 
 // Bison's stacks start small on the C stack. Left to itself, it would enlarge them with malloc.
 #define yyoverflow(message, states, state_bytes, values, value_bytes, spans, span_bytes, capacity) \
@@ -363,6 +363,7 @@ yields_opt
 
 results
     : type                                           { START($$, $type); }
+    | open_paren type "," close_paren                { START($$, $type); }
     | open_paren several_types comma_opt close_paren { $$ = $several_types; }
     ;
 

@@ -73,15 +73,29 @@ void dog_parser_mark_skipped(DogParser *parser, DogSpan span) {
     }
 }
 
+static bool is_arrow(DogTokenKind kind) {
+    return kind == DOG_TOKEN_ARROW || kind == DOG_TOKEN_FAT_ARROW;
+}
+
 bool dog_parser_enter(DogParser *parser, DogToken opener) {
-    if (parser->depth == DOG_MAX_NESTING) {
+    if (is_arrow(opener.kind) && parser->arrow_count == DOG_MAX_ARROWS) {
+        dog_parser_error(parser, opener.span,
+                         "'=>' and '->' nest deeper than the limit of %d levels", DOG_MAX_ARROWS);
+        return false;
+    }
+    if (!is_arrow(opener.kind) && parser->depth - parser->arrow_count == DOG_MAX_NESTING) {
         dog_parser_error(parser, opener.span, "nesting is deeper than the limit of %d levels",
                          DOG_MAX_NESTING);
         return false;
     }
     parser->openings[parser->depth++] =
         (DogOpening){opener.span, opener.kind, parser->statement_indentation};
+    parser->arrow_count += is_arrow(opener.kind);
     return true;
+}
+
+void dog_parser_leave(DogParser *parser) {
+    parser->arrow_count -= is_arrow(parser->openings[--parser->depth].kind);
 }
 
 const DogOpening *dog_parser_innermost(const DogParser *parser, DogTokenKind kind) {

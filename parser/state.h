@@ -12,6 +12,7 @@
 #include "support/diagnostic.h"
 
 #define DOG_MAX_INSERTIONS 16
+#define DOG_MAX_OPENINGS (DOG_MAX_NESTING + DOG_MAX_ARROWS)
 
 // One level of nesting: an open bracket, or an operator that waits for its last operand.
 typedef struct DogOpening {
@@ -47,8 +48,8 @@ typedef struct DogParser {
     uint32_t insertions_given;
     uint32_t statement_indentation;
 
-    DogOpening openings[DOG_MAX_NESTING];
-    uint32_t depth;
+    DogOpening openings[DOG_MAX_OPENINGS];
+    uint32_t depth, arrow_count; // of all the openings, and of the arrows among them
 
     uint32_t errors_before; // in other files
     uint32_t quiet_before;  // a misfit before this offset only follows from an earlier error
@@ -83,7 +84,7 @@ void dog_parser_mark_skipped(DogParser *parser, DogSpan span);
 // Opens a level of nesting. Returns false, having reported it, past the limit.
 bool dog_parser_enter(DogParser *parser, DogToken opener);
 
-static inline void dog_parser_leave(DogParser *parser) { parser->depth--; }
+void dog_parser_leave(DogParser *parser);
 
 // The innermost opening of this kind, or NULL.
 const DogOpening *dog_parser_innermost(const DogParser *parser, DogTokenKind kind);

@@ -7,8 +7,9 @@
 #include "sema/node.h"
 #include "sema/types.h"
 
-static DogRoutine *new_closure(DogChecker *checker, const DogAstFunction *ast,
-                               const DogSignature *expected) {
+// Not inlined, as nested closures would pay for its C stack at every level.
+static DOG_NO_INLINE DogRoutine *new_closure(DogChecker *checker, const DogAstFunction *ast,
+                                             const DogSignature *expected) {
     const char *name = ast->name.name != NULL ? ast->name.name->bytes : "<closure>";
     DogRoutine *routine = DOG_NEW(checker->arena, DogRoutine);
     routine->ast = ast;

@@ -1,4 +1,7 @@
 // sema/function.c: checks a function's body, from its parameters to its last return.
+//
+// Closures recurse through dog_check_body, so the work before and after that recursion is kept from
+// being inlined into it, where it would take C stack at every level.
 #include "sema/function.h"
 
 #include "sema/construct.h"
@@ -98,7 +101,7 @@ void dog_function_leave(DogChecker *checker) {
     checker->body = checker->body->parent;
 }
 
-static void declare_parameters(DogChecker *checker, const DogRoutine *routine) {
+static DOG_NO_INLINE void declare_parameters(DogChecker *checker, const DogRoutine *routine) {
     DogCheckedFunction *function = routine->function;
     if (routine->receiver != NULL) {
         // A handler of a module's variable is passed the set, but has no name for it.
@@ -116,7 +119,7 @@ static void declare_parameters(DogChecker *checker, const DogRoutine *routine) {
     checker->body->newest_shared = checker->body->newest_variable;
 }
 
-static void declare_outputs(DogChecker *checker, const DogRoutine *routine) {
+static DOG_NO_INLINE void declare_outputs(DogChecker *checker, const DogRoutine *routine) {
     DogCheckedFunction *function = routine->function;
     for (uint32_t i = 0; i < routine->ast->outputs.count; i++) {
         DogAstName name = routine->ast->outputs.items[i].name;
@@ -127,7 +130,8 @@ static void declare_outputs(DogChecker *checker, const DogRoutine *routine) {
     }
 }
 
-static void report_missing_result(DogChecker *checker, const DogRoutine *routine, DogSpan brace) {
+static DOG_NO_INLINE void report_missing_result(DogChecker *checker, const DogRoutine *routine,
+                                                DogSpan brace) {
     if (routine->ast->name.name == NULL) {
         dog_sema_error(checker, brace, "this closure can reach its end without returning a result");
     } else {
@@ -161,7 +165,8 @@ static void check_statements(DogChecker *checker, const DogRoutine *routine) {
 }
 
 // Gives the routine the results of `value`, and returns what it takes to pass them on.
-static DogValues adopt_results(DogChecker *checker, DogRoutine *routine, DogExpression *value) {
+static DOG_NO_INLINE DogValues adopt_results(DogChecker *checker, DogRoutine *routine,
+                                             DogExpression *value) {
     uint32_t count = dog_node_result_count(value);
     routine->signature.result_count = count;
     routine->signature.results =
@@ -194,7 +199,7 @@ static void check_result(DogChecker *checker, DogRoutine *routine) {
     dog_node_statement(checker, block, DOG_STATEMENT_RETURN, ast->span.start)->values = values;
 }
 
-static void declare_own_closure(DogChecker *checker, const DogBody *body) {
+static DOG_NO_INLINE void declare_own_closure(DogChecker *checker, const DogBody *body) {
     DogCheckedFunction *function = body->routine->function;
     DogExpression *closure =
         dog_node_leaf(checker, DOG_EXPRESSION_CLOSURE, body->own_closure->type, function->offset);
@@ -207,7 +212,7 @@ static void declare_own_closure(DogChecker *checker, const DogBody *body) {
     function->body = block;
 }
 
-static void put_captures_first(DogChecker *checker, const DogBody *body) {
+static DOG_NO_INLINE void put_captures_first(DogChecker *checker, const DogBody *body) {
     DogCheckedFunction *function = body->routine->function;
     DogLocals parameters = body->captures;
     function->capture_count = parameters.count;

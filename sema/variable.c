@@ -41,7 +41,9 @@ DogExpression *dog_check_missing_value(DogChecker *checker, const DogAstBinder *
     return dog_node_invalid(checker);
 }
 
-static void check_let_else(DogChecker *checker, const DogAstStatement *ast, DogBlock *block) {
+// Not inlined, as nested closures would pay for its C stack at every level.
+static DOG_NO_INLINE void check_let_else(DogChecker *checker, const DogAstStatement *ast,
+                                         DogBlock *block) {
     const DogAstVariables *variables = &ast->variables;
     DogBranch *branch =
         &dog_node_statement(checker, block, DOG_STATEMENT_DECLARE_OR, ast->span.start)->branch;

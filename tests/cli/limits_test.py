@@ -103,15 +103,17 @@ class Nesting(Limits):
             ("yes ? _ : 0", 1),
             ("!yes ? 0 : _", 1),
             ("none ?? _", 1),
-            ("call(fn() => _)", 2),
+            ("call(fn() => _)", 1),
             ("call(fn() -> int { return _; })", 2),
-            ("[1].map(fn(x) => x * _)[0]", 2),
+            ("[1].map(fn(x) => x * _)[0]", 1),
             # The most tree for each level: one operator of every precedence.
             ("(!yes || yes && 1 == 0 | 0 ^ 1 & 0 << 0 + 1 * node.with(_).n ? 1 : 1)", 2),
             ("pick(!yes || yes && 1 == 0 | 0 ^ 1 & 1 << 0 + 0 * _)", 1),
+            ("ask(fn() => !yes || yes && 1 == 0 | 0 ^ 1 & 1 << 0 + 0 * _)", 1),
         ]:
             with self.subTest(pattern):
-                pick = "fn pick(is_one: bool) -> int { return is_one ? 1 : 0; }"
+                pick = """fn pick(is_one: bool) -> int { return is_one ? 1 : 0; }
+                          fn ask(is_one: fn() -> bool) -> int { return pick(is_one()); }"""
                 self.check(lambda depth: program(f"print({nest(pattern, depth, 'one')});", pick),
                            (NESTING - 3) // levels)
 

@@ -155,19 +155,31 @@ static void every_form_nests_to_the_limit_and_no_further(void **state) {
         {"let x = ", "-", "1", ""},
         {"let x = ", "a ?? ", "1", ""},
         {"let x = ", "a ? 1 : ", "1", ""},
-        {"let x = ", "fn(a) => ", "1", ""},
         {"let x = ", "\"${", "1", "}\""},
         {"let x = ", "f(0, n: a || a && a == a | a ^ a & a << a + a * ", "1", ")"},
         {"let x = ", "fn() { l: let a, b = 0, a || a && a == a | a ^ a & a << a + a * ", "1",
          "; }"},
         {"var x: ", "[", "int", "]"},
-        {"var x: ", "fn() -> ", "int", ""},
     };
     for (size_t i = 0; i < DOG_COUNT(forms); i++) {
         assert_errors(*state, nest(*state, forms[i], DOG_MAX_NESTING), "");
         assert_one_error(*state, nest(*state, forms[i], DOG_MAX_NESTING + 1),
                          "nesting is deeper than the limit of 200 levels");
     }
+}
+
+static void arrows_have_a_limit_of_their_own(void **state) {
+    static const char *const alone[][4] = {
+        {"let x = ", "fn(a) => ", "1", ""},
+        {"var x: ", "fn() -> ", "int", ""},
+    };
+    for (size_t i = 0; i < DOG_COUNT(alone); i++) {
+        assert_errors(*state, nest(*state, alone[i], DOG_MAX_ARROWS), "");
+        assert_one_error(*state, nest(*state, alone[i], DOG_MAX_ARROWS + 1),
+                         "'=>' and '->' nest deeper than the limit of 200 levels");
+    }
+    static const char *const in_brackets[] = {"let x = ", "fn(a) => f(", "1", ")"};
+    assert_errors(*state, nest(*state, in_brackets, DOG_MAX_NESTING), "");
 }
 
 static void every_chain_grows_to_the_limit_and_no_further(void **state) {
@@ -340,6 +352,7 @@ int main(void) {
         SOURCE_TEST(soft_keywords_are_names_elsewhere),
         SOURCE_TEST(layout_never_changes_a_valid_program),
         SOURCE_TEST(every_form_nests_to_the_limit_and_no_further),
+        SOURCE_TEST(arrows_have_a_limit_of_their_own),
         SOURCE_TEST(every_chain_grows_to_the_limit_and_no_further),
         SOURCE_TEST(parsing_stops_after_too_many_errors),
         SOURCE_TEST(a_missing_semicolon_is_reported_where_it_belongs),

@@ -58,7 +58,7 @@ static void every_signature_matches_the_types_that_it_builds(void **state) {
     for (const DogBuiltin *row = dog_builtins; row < dog_builtins + DOG_BUILTIN_COUNT; row++) {
         DogBuiltinCall call = dog_builtin_call(row);
         for (size_t i = 0; i < DOG_COUNT(call.letters); i++)
-            call.letters[i] = i == 'S' - 'A' ? m->hero : &dog_type_int;
+            call.letters[i] = DOG_BUILTIN_LETTERS[i] == 'S' ? m->hero : &dog_type_int;
         const DogType *parameters[4];
         for (uint32_t i = 0; i < call.parameter_count; i++)
             parameters[i] = dog_builtin_parameter(&call, m->types, i);
