@@ -138,9 +138,14 @@ static void write_sites(DogBuffer *out, const DogSite *sites, size_t count) {
         do write_call(&writer, &call);
         while (++calls < MOST_CALLS && dog_source_call_leave(&call));
     }
-    write_repeats(&writer);
-    if (calls == MOST_CALLS || (count != 0 && sites[count - 1].has_more))
-        dog_buffer_add_string(out, "  ... and more\n");
+    bool is_cut = calls == MOST_CALLS || (count != 0 && sites[count - 1].has_more);
+    if (!is_cut) {
+        write_repeats(&writer);
+        return;
+    }
+    // Repeats may go on past the cut, so a count of those before it would say too little.
+    if (writer.repeats > 0) dog_buffer_add_string(out, "  ... the same again\n");
+    dog_buffer_add_string(out, "  ... and more calls, which are not counted\n");
 }
 
 const DogSite *dog_error_sites(const DogError *error, size_t *count) {
