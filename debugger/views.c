@@ -73,10 +73,9 @@ static void offer_members(DogDebugger *debugger, DogDatum datum, DogValueView *v
     view->members = give_number(debugger, (DogExpandable){MEMBERS, .datum = datum});
 }
 
-// The declared fields of an object are its first members.
-static DogSeenValue see_field(const DogDebugger *debugger, DogDatum object, uint32_t index,
+static DogSeenValue see_field(const DogDebugger *debugger, DogDatum object,
                               const DogMember *member) {
-    const DogField *field = &object.type->fields[index];
+    const DogField *field = member->field;
     DogSeenValue value = {field->name, .type = member->type, .slots = member->slots};
     return dog_debug_recall_field(debugger, object.slots->object, field, value);
 }
@@ -85,10 +84,9 @@ bool dog_debug_enter_field(const DogDebugger *debugger, DogSeenValue *value, Dog
     if (value->slots == NULL) return false;
     DogDatum object = dog_datum_of(value->type, value->slots);
     if (!dog_debug_is_object(object)) return false;
-    DogMember member = {0};
-    for (uint32_t i = 0; i < object.type->field_count && dog_member_next(&member, object); i++) {
+    for (DogMember member = {0}; dog_member_next(&member, object) && member.field != NULL;) {
         if (!dog_text_equal(member.name, name)) continue;
-        *value = see_field(debugger, object, i, &member);
+        *value = see_field(debugger, object, &member);
         return true;
     }
     return false;
@@ -115,11 +113,11 @@ static void write_past_object(DogDebugger *debugger, DogDatum object) {
     DogMember member = {0};
     for (uint32_t i = 0; dog_member_next(&member, object); i++) {
         if (i > 0) dog_buffer_add_string(text, ", ");
-        if (i == object.type->field_count || text->length > LONGEST_VALUE_TEXT) {
+        if (member.field == NULL || text->length > LONGEST_VALUE_TEXT) {
             dog_buffer_add_string(text, "...");
             break;
         }
-        DogSeenValue field = see_field(debugger, object, i, &member);
+        DogSeenValue field = see_field(debugger, object, &member);
         dog_buffer_format(text, "%s: ", field.name);
         if (field.is_older || has_newer_members(&field)) {
             dog_buffer_add_string(text, "...");
@@ -185,9 +183,9 @@ static void list_members(Listing *listing) {
         if (i < listing->first) continue;
         DogSeenValue value = {member_name(debugger, &member), .type = member.type,
                               .slots = member.slots};
-        if (is_object && i >= type->field_count && dog_debug_is_in_past(debugger)) return;
-        if (is_object && i < type->field_count) {
-            value = see_field(debugger, container, (uint32_t)i, &member);
+        if (is_object && member.field == NULL && dog_debug_is_in_past(debugger)) return;
+        if (is_object && member.field != NULL) {
+            value = see_field(debugger, container, &member);
             value.watch_name =
                 dog_arena_format(&debugger->view_arena, "%s.%s", type->name, value.name);
         }

@@ -4,61 +4,9 @@
 #include "stdlib/text.h"
 #include "support/number.h"
 #include "support/utf8.h"
-#include "vm/array.h"
-#include "vm/set.h"
-#include "vm/table.h"
+#include "vm/string.h"
 
 enum { DEEPEST_LEVEL = 4, ELLIPSIS_BYTES = 3 };
-
-static bool next_element(DogMember *member, DogDatum array) {
-    if (member->count >= array.slots->array->length) return false;
-    member->type = array.type->element;
-    member->slots = dog_array_slots_at(array.slots->array, member->count++);
-    return true;
-}
-
-static bool next_entry(DogMember *member, const DogTable *table) {
-    int64_t position = table == NULL ? -1 : dog_table_next(table, member->position - 1);
-    if (position < 0) return false;
-    const DogType *type = dog_object_type(&table->object);
-    member->position = position + 1;
-    member->key = dog_datum_of(type->key, dog_table_key_at(table, position));
-    member->type = type->element;
-    member->slots = dog_table_value_at(table, position);
-    return true;
-}
-
-static bool next_field(DogMember *member, const DogType *type, const DogSlot *fields) {
-    if (member->count >= type->field_count) return false;
-    const DogField *field = &type->fields[member->count++];
-    member->name = dog_text_of(field->name);
-    member->type = field->type;
-    member->slots = fields + field->offset;
-    return true;
-}
-
-static bool next_property(DogMember *member, const DogType *type, const DogSet *set) {
-    while (next_field(member, type, set->fields)) {
-        const DogProperty *property = &dog_vm_type(type)->properties[member->count - 1];
-        if (type->kind == DOG_TYPE_PROPS || dog_set_is_initialised(set, property)) return true;
-    }
-    if (!next_entry(member, dog_set_named(set))) return false;
-    member->name = dog_string_text(member->key.slots->string);
-    member->key = (DogDatum){0};
-    return true;
-}
-
-bool dog_member_next(DogMember *member, DogDatum container) {
-    if (!dog_datum_has_members(container)) return false;
-    const DogType *type = container.type;
-    switch (type->kind) {
-    case DOG_TYPE_ARRAY: return next_element(member, container);
-    case DOG_TYPE_TABLE: return next_entry(member, container.slots->table);
-    case DOG_TYPE_STRUCT: return next_field(member, type, container.slots);
-    case DOG_TYPE_CLASS: return next_field(member, type, container.slots->record->fields);
-    default: return next_property(member, type, container.slots->set);
-    }
-}
 
 typedef struct Showing {
     DogBuffer *out;

@@ -5,27 +5,11 @@
 #ifndef DOG_RECORDER_SHOW_H
 #define DOG_RECORDER_SHOW_H
 
-#include "stdlib/walk.h"
+#include "stdlib/member.h"
 
 // Appends a value as `str` gives it, with strings quoted. Past `limit` bytes, or a few levels of
 // depth, "..." stands for the rest.
 void dog_show_value(DogBuffer *out, const DogType *type, const DogSlot *slots, size_t limit);
-
-// The members of an array, table, struct, object or property set:
-//
-//     for (DogMember member = {0}; dog_member_next(&member, datum);) { ... }
-//
-// A file's variables that have no value yet are left out.
-typedef struct DogMember {
-    DogText name; // of a field or property; else its `bytes` are NULL
-    DogDatum key; // in a table; else its `slots` are NULL
-    const DogType *type;
-    const DogSlot *slots;
-    size_t count;     // of the fields or elements passed; in an array, one more than the index
-    int64_t position; // in a table, one more than the key's
-} DogMember;
-
-bool dog_member_next(DogMember *member, DogDatum container);
 
 enum { DOG_GLIMPSE_BYTES = 48 };
 

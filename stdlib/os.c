@@ -1,9 +1,9 @@
 // stdlib/os.c: the os module: arguments, the environment, clocks, and ending the script.
 #include <stdlib.h>
-#include <time.h>
 
 #include "stdlib/stdlib.h"
 #include "stdlib/work.h"
+#include "support/clock.h"
 #include "vm/array.h"
 
 DOG_DEFINE_BUILTIN(os_args) {
@@ -37,11 +37,7 @@ DOG_DEFINE_BUILTIN(os_env) {
     return true;
 }
 
-static double seconds_on(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+static double seconds_on(clockid_t clock) { return (double)dog_clock_nanoseconds(clock) / 1e9; }
 
 DOG_DEFINE_BUILTIN(os_clock) {
     outputs[0].real = seconds_on(CLOCK_MONOTONIC);

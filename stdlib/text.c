@@ -118,7 +118,7 @@ bool dog_text_write(DogVm *vm, DogBuffer *out, const DogType *type, const DogSlo
     if (datum.type == &dog_type_string && !is_quoted) {
         dog_buffer_add(out, dog_string_text(datum.slots->string));
     } else {
-        write_leaf(vm, out, datum);
+        dog_text_write_leaf(out, datum);
     }
     return dog_charge_buffer(vm, out, start);
 }

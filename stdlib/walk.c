@@ -4,9 +4,7 @@
 #include "stdlib/walk.h"
 
 #include "stdlib/work.h"
-#include "vm/array.h"
-#include "vm/set.h"
-#include "vm/table.h"
+#include "support/hash.h"
 
 enum { FIRST_LEVELS = 16, BUCKETS = 128 };
 
@@ -14,9 +12,9 @@ enum { FIRST_LEVELS = 16, BUCKETS = 128 };
 typedef struct Level {
     DogDatum container;
     const DogObject *object; // NULL for a struct
-    size_t written;          // members so far
-    int64_t position;        // in a table, or in a set's run-time properties
-    const DogSlot *key;      // a table's key that is written but whose value is not; else NULL
+    DogMember member;        // the latest
+    bool has_begun;          // some member has been written
+    bool is_after_key;       // the member's key is written, but its value is not
     uint16_t same_bucket;    // the depth of the next level out whose object hashes alike, or 0
 } Level;
 
@@ -27,7 +25,7 @@ typedef struct Walk {
     Level *levels;
     size_t depth;
     uint16_t buckets[BUCKETS]; // the depth of the innermost level whose object hashes there, or 0
-    Level first_levels[FIRST_LEVELS];
+    Level *first_levels;       // on the C stack
 } Walk;
 
 typedef enum Progress { PROGRESS_MEMBER, PROGRESS_END, PROGRESS_FAILED } Progress;
@@ -52,7 +50,7 @@ static bool make_room_for_level(Walk *walk) {
     if (walk->depth < FIRST_LEVELS || walk->levels != walk->first_levels) return true;
     Level *levels = dog_heap_resize(walk->vm, NULL, 0, DOG_DATA_DEPTH_LIMIT * sizeof(Level));
     if (levels == NULL) return false;
-    walk->levels = memcpy(levels, walk->first_levels, sizeof walk->first_levels);
+    walk->levels = memcpy(levels, walk->first_levels, FIRST_LEVELS * sizeof(Level));
     return true;
 }
 
@@ -66,7 +64,7 @@ static bool begin(Walk *walk, DogDatum datum) {
     }
     if (!make_room_for_level(walk)) return false;
     uint16_t *bucket = bucket_of(walk, object);
-    walk->levels[walk->depth++] = (Level){datum, object, .position = -1, .same_bucket = *bucket};
+    walk->levels[walk->depth++] = (Level){datum, object, .same_bucket = *bucket};
     *bucket = (uint16_t)walk->depth;
     notation->open(walk->out, datum);
     return true;
@@ -83,85 +81,38 @@ static void punctuate(const Walk *walk, char mark) {
     if (walk->notation->has_spaces) dog_buffer_add_byte(walk->out, ' ');
 }
 
-static void separate(const Walk *walk, Level *level) {
-    if (level->written++ > 0) punctuate(walk, ',');
-}
-
-static Progress next_element(const Walk *walk, Level *level, DogDatum *member) {
-    const DogArray *array = level->container.slots->array;
-    const DogType *element = level->container.type->element;
-    size_t index = level->written;
-    if (index == array->length) return PROGRESS_END;
-    separate(walk, level);
-    *member = dog_datum_of(element, dog_array_slots_at(array, index));
-    return PROGRESS_MEMBER;
-}
-
-// Returns NULL at the end.
-static const DogSlot *next_key(const DogTable *table, Level *level) {
-    level->position = dog_table_next(table, level->position);
-    return dog_table_key_at(table, level->position);
-}
-
-static Progress next_in_table(const Walk *walk, Level *level, DogDatum *member) {
-    const DogTable *table = level->container.slots->table;
-    const DogType *type = level->container.type;
-    if (level->key == NULL) {
-        level->key = next_key(table, level);
-        if (level->key == NULL) return PROGRESS_END;
-        separate(walk, level);
-        *member = dog_datum_of(type->key, level->key);
-        if (walk->notation->write_key == NULL) return PROGRESS_MEMBER;
-        if (!walk->notation->write_key(walk->vm, walk->out, *member)) return PROGRESS_FAILED;
+// A module's variables are written for the host, which sees only the `pub` ones.
+static bool advance(Level *level) {
+    bool hides = level->container.type->kind == DOG_TYPE_VARIABLES;
+    while (dog_member_next(&level->member, level->container)) {
+        if (!hides || level->member.field == NULL || level->member.field->is_pub) return true;
     }
-    punctuate(walk, ':');
-    *member = dog_datum_of(type->element, level->key + table->key_slots);
-    level->key = NULL;
-    return PROGRESS_MEMBER;
+    return false;
 }
 
-static Progress write_name(const Walk *walk, Level *level, DogText name) {
-    separate(walk, level);
-    if (!walk->notation->write_name(walk->vm, walk->out, name)) return PROGRESS_FAILED;
-    punctuate(walk, ':');
-    return PROGRESS_MEMBER;
-}
-
-static Progress next_field(const Walk *walk, Level *level, const DogSlot *fields,
-                           DogDatum *member) {
-    const DogType *type = level->container.type;
-    if (level->written == type->field_count) return PROGRESS_END;
-    const DogField *field = &type->fields[level->written];
-    bool is_set = type->kind != DOG_TYPE_VARIABLES ||
-                  dog_set_is_initialised(level->container.slots->set,
-                                         &dog_vm_type(type)->properties[level->written]);
-    *member = is_set ? dog_datum_of(field->type, fields + field->offset) : (DogDatum){NULL, fields};
-    return write_name(walk, level, dog_text_of(field->name));
-}
-
-static Progress next_property(const Walk *walk, Level *level, DogDatum *member) {
-    const DogSet *set = level->container.slots->set;
-    if (level->written < level->container.type->field_count) {
-        return next_field(walk, level, set->fields, member);
-    }
-    const DogTable *named = dog_set_named(set);
-    const DogSlot *name = named == NULL ? NULL : next_key(named, level);
-    if (name == NULL) return PROGRESS_END;
-    *member = dog_datum_of(&dog_type_any, name + 1);
-    return write_name(walk, level, dog_string_text(name->string));
-}
-
-// Finds the innermost container's next member, and writes what goes before it.
-static Progress next_member(const Walk *walk, DogDatum *member) {
+// Finds what comes next in the innermost container, and writes what goes before it.
+static Progress next_member(const Walk *walk, DogDatum *next) {
+    const DogNotation *notation = walk->notation;
     Level *level = &walk->levels[walk->depth - 1];
-    const DogSlot *slots = level->container.slots;
-    switch (level->container.type->kind) {
-    case DOG_TYPE_ARRAY: return next_element(walk, level, member);
-    case DOG_TYPE_TABLE: return next_in_table(walk, level, member);
-    case DOG_TYPE_STRUCT: return next_field(walk, level, slots, member);
-    case DOG_TYPE_CLASS: return next_field(walk, level, slots->record->fields, member);
-    default: return next_property(walk, level, member);
+    const DogMember *member = &level->member;
+    if (!level->is_after_key) {
+        if (!advance(level)) return PROGRESS_END;
+        if (level->has_begun) punctuate(walk, ',');
+        level->has_begun = true;
     }
+    bool has_key = member->key.slots != NULL, has_name = member->name.bytes != NULL;
+    if (has_key && notation->write_key == NULL) {
+        level->is_after_key = !level->is_after_key;
+        *next = member->key;
+        if (level->is_after_key) return PROGRESS_MEMBER;
+    } else if (has_key && !notation->write_key(walk->vm, walk->out, member->key)) {
+        return PROGRESS_FAILED;
+    }
+    if (has_name && !notation->write_name(walk->vm, walk->out, member->name))
+        return PROGRESS_FAILED;
+    if (has_key || has_name) punctuate(walk, ':');
+    *next = dog_datum_of(member->type, member->slots);
+    return PROGRESS_MEMBER;
 }
 
 // Shared parts are written as often as they are reached, which can be exponentially often. So the
@@ -184,8 +135,8 @@ static bool write_all(Walk *walk, DogDatum datum) {
 }
 
 bool dog_walk_write(DogVm *vm, DogBuffer *out, const DogNotation *notation, DogDatum datum) {
-    Walk walk = {.vm = vm, .out = out, .notation = notation};
-    walk.levels = walk.first_levels;
+    Level first_levels[FIRST_LEVELS];
+    Walk walk = {vm, out, notation, .levels = first_levels, .first_levels = first_levels};
     bool is_written = write_all(&walk, datum);
     if (walk.levels != walk.first_levels) {
         dog_allocator_free(&vm->allocator, walk.levels, DOG_DATA_DEPTH_LIMIT * sizeof(Level));

@@ -1,21 +1,13 @@
 // stdlib/walk.h: writing out a value and all that it contains, in some notation.
 //
-// The walk owns what `str` and JSON have in common: the order of members, the depth limit, finding
+// The walk owns what `str` and JSON have in common: the punctuation, the depth limit, finding
 // cycles, and stopping at the step budget or the memory cap. It does not recurse in C.
 #ifndef DOG_STDLIB_WALK_H
 #define DOG_STDLIB_WALK_H
 
-#include "vm/value.h"
+#include "stdlib/member.h"
 
 enum { DOG_DATA_DEPTH_LIMIT = 1000 };
-
-// Whether it is an array, a table or a record.
-static inline bool dog_datum_has_members(DogDatum datum) {
-    if (datum.type == NULL) return false;
-    DogTypeKind kind = datum.type->kind;
-    return kind == DOG_TYPE_ARRAY || kind == DOG_TYPE_TABLE || kind == DOG_TYPE_STRUCT ||
-           kind == DOG_TYPE_CLASS || kind == DOG_TYPE_PROPS || kind == DOG_TYPE_VARIABLES;
-}
 
 // Returns false after a throw or a halt.
 typedef bool DogDatumWriter(DogVm *vm, DogBuffer *out, DogDatum datum);
