@@ -185,6 +185,8 @@ typedef struct DogFile {
     // It stands for a file of a loaded program, whose types, functions and variables it shares.
     bool is_linked;
     uint32_t outer; // an earlier file, whose names this one's source sees bare; or DOG_NONE
+    // Not stored: for an input of a prompt, its constants in the order declared; otherwise NULL.
+    const DogConstant *constants;
 } DogFile;
 
 struct DogModule {
@@ -202,6 +204,10 @@ struct DogModule {
     DogFunction *functions;
     const DogNative *native; // NULL, or its functions as machine code
 };
+
+static inline const DogFile *dog_module_entry_file(const DogModule *module) {
+    return &module->files[module->file_count - 1];
+}
 
 // Appends the module's `.dogc` form to `out`, working in `scratch`.
 void dog_module_write(const DogModule *module, DogArena *scratch, DogBuffer *out);

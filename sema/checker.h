@@ -37,9 +37,10 @@ typedef struct DogSourceFile {
     uint32_t index; // in the program's files, once its imports are finished
     bool is_entry;
     bool is_linked;
-    const DogType *linked_variables; // a type of the loaded module
-    const char *outer_name;          // of the file whose names it sees bare, until that is found
-    struct DogSourceFile *outer;     // that file, or NULL
+    const DogType *linked_variables;     // a type of the loaded module
+    const DogConstant *linked_constants; // those yet to be adopted, or NULL to work them out
+    const char *outer_name;      // of the file whose names it sees bare, until that is found
+    struct DogSourceFile *outer; // that file, or NULL
     DogNamespace names;
     DogSymbols variables;             // by field number
     struct DogGlobals *loose_globals; // of a snippet, whose statements initialise them

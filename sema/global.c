@@ -247,7 +247,20 @@ static void adopt_linked_types(DogChecker *checker, DogGlobal *global, const Dog
     global->progress = DOG_FINISHED;
 }
 
+static void adopt_linked_constant(DogChecker *checker, DogGlobal *global) {
+    DogConstant *constant = DOG_NEW(checker->arena, DogConstant);
+    *constant = *checker->file->linked_constants++;
+    constant->type = dog_foreign_type(checker, constant->type);
+    global->symbols[0]->constant = constant;
+    global->symbols[0]->type = constant->type;
+    global->progress = DOG_FINISHED;
+}
+
 static void resolve_declared_types(DogChecker *checker, DogGlobal *global) {
+    if (checker->file->linked_constants != NULL && global->kind == DOG_AST_DECLARE_CONST) {
+        adopt_linked_constant(checker, global);
+        return;
+    }
     if (checker->file->is_linked && global->kind != DOG_AST_DECLARE_CONST) {
         adopt_linked_types(checker, global, checker->file->linked_variables);
         return;
@@ -308,6 +321,14 @@ static void make_initialiser(DogChecker *checker, DogGlobals *globals) {
     checker->program->files.items[checker->file->index].initialiser = function;
 }
 
+static void list_constants(DogChecker *checker, DogDeclaredConstants *constants) {
+    for (uint32_t i = 0; i < checker->globals->all.count; i++) {
+        const DogGlobal *global = checker->globals->all.items[i];
+        if (global->kind != DOG_AST_DECLARE_CONST) continue;
+        DOG_PUSH(checker->arena, constants, *global->symbols[0]->constant);
+    }
+}
+
 void dog_check_globals(DogChecker *checker) {
     DogGlobals *globals = checker->globals;
     for (uint32_t i = 0; i < globals->all.count; i++)
@@ -319,6 +340,9 @@ void dog_check_globals(DogChecker *checker) {
         resolve(checker, globals, globals->all.items[i]);
     dog_function_leave(checker);
     check_uses(checker, globals);
+    if (checker->file->is_entry && checker->options->constants != NULL) {
+        list_constants(checker, checker->options->constants);
+    }
     if (!checker->file->is_linked) make_initialiser(checker, globals);
     checker->globals = NULL;
 }

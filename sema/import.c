@@ -61,6 +61,7 @@ static DogSourceFile *find_file(Loader *loader, const char *name, const char *pa
         file->source = linked.source;
         file->outer_name = linked.outer;
         file->linked_variables = linked.variables;
+        file->linked_constants = linked.constants;
         file->is_linked = linked.source != NULL || file->reason != NULL;
     }
     if (!file->is_linked && options->resolve != NULL) {

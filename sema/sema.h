@@ -16,6 +16,8 @@ typedef struct DogLinkedSource {
     DogSource *source;
     const char *outer;        // the name of the linked file that it was compiled inside, or NULL
     const DogType *variables; // as its module has them, so that no initialiser need be checked
+    // NULL, or the values of all its constants in the order declared, so that none is worked out.
+    const DogConstant *constants;
 } DogLinkedSource;
 
 // Finds the linked file that an import would call `name`, or gives a NULL source. It runs as
@@ -54,6 +56,7 @@ typedef enum DogWarningMode {
 } DogWarningMode;
 
 typedef struct DogIndex DogIndex;
+typedef DOG_LIST(DogConstant) DogDeclaredConstants;
 
 typedef struct DogSemaOptions {
     DogImportResolver resolve; // NULL if only standard modules can be imported
@@ -66,7 +69,8 @@ typedef struct DogSemaOptions {
     bool needs_main;
     DogTestMode tests;
     DogWarningMode warnings;
-    DogIndex *index; // to be filled for an editor, or NULL; see sema/index.h
+    DogIndex *index;                 // to be filled for an editor, or NULL; see sema/index.h
+    DogDeclaredConstants *constants; // to be filled with those of the entry file, or NULL
     // The standard modules that may not be imported, as names that end with a NULL; or just NULL.
     const char *const *forbidden_modules;
 } DogSemaOptions;
