@@ -1,5 +1,4 @@
 // api/access.c: getting, setting and removing by key, for every kind of object that has keys.
-#include "api/make.h"
 #include "api/record.h"
 #include "vm/array.h"
 #include "vm/event.h"
@@ -138,9 +137,12 @@ static DogStatus remove_entry(DogVm *vm, void *context) {
 static DogStatus list_keys(DogVm *vm, void *context) {
     const Access *access = context;
     const DogTable *table = access->object->reference.table;
-    DogArray *keys = dog_make_array_of(vm, access->object->type->key, table->count);
+    const DogType *type = dog_host_derive_type(vm, dog_type_array, access->object->type->key);
+    DogArray *keys = type == NULL ? NULL : dog_array_new(vm, type, table->count);
     if (keys == NULL) return DOG_THROWN;
-    dog_make_add_keys(keys, table);
+    for (int64_t at = dog_table_next(table, -1); at >= 0; at = dog_table_next(table, at)) {
+        dog_array_place(keys, keys->length++, dog_table_key_at(table, at));
+    }
     return dog_convert_object(vm, &keys->object, access->result);
 }
 

@@ -1,4 +1,4 @@
-// api/compile_meter.c: see the header.
+// api/compile_meter.c: an allocator that refuses to pass the allowance.
 #include "api/compile_meter.h"
 
 // Ordinary code takes some tens of bytes for each of its own, and the densest a few hundred.

@@ -101,8 +101,10 @@ DogStatus dog_convert_in(DogVm *vm, const char *subject, const DogType *type, Do
         return dog_host_fail(vm, DOG_MISUSE, "%s must be from 0 to %u for %s, not %lld", subject,
                              type->field_count - 1, type->name, (long long)value.as.integer);
     }
-    DogTypeSpelling wanted;
-    return dog_host_fail_value(vm, subject, dog_type_spell(&wanted, type), value);
+    DogTypeSpelling spelling;
+    const char *wanted =
+        type == &dog_type_any ? "one that a script can hold" : dog_type_spell(&spelling, type);
+    return dog_host_fail_value(vm, subject, wanted, value);
 }
 
 DogStatus dog_convert_in_scratch(DogVm *vm, const char *subject, const DogType *type,
@@ -171,14 +173,17 @@ DogStatus dog_format(DogVm *vm, DogValue *string, const char *pattern, ...) {
     return give_text(vm, &text, string);
 }
 
-typedef struct Str {
+typedef struct Writing {
     DogValue value;
     DogValue *string;
-} Str;
+} Writing;
 
 static DogStatus write_value(DogVm *vm, void *context) {
-    const Str *job = context;
-    const DogType *type = dog_convert_own_type(vm, job->value);
+    const Writing *job = context;
+    // A module's variables are no value that a script could be given, but they do have a text.
+    const DogHandle *variables = dog_handle_find_kind(vm, &job->value, DOG_TYPE_VARIABLES);
+    const DogType *type =
+        variables != NULL ? variables->type : dog_convert_own_type(vm, job->value);
     DogSlot *slots = NULL;
     DogStatus status = dog_convert_in_scratch(vm, "the value", type, job->value, &slots);
     if (status != DOG_OK) return status;
@@ -191,5 +196,5 @@ static DogStatus write_value(DogVm *vm, void *context) {
 
 DogStatus dog_str(DogVm *vm, DogValue value, DogValue *string) {
     if (string == NULL) return dog_host_fail_null(vm, "string");
-    return dog_host_run(vm, write_value, &(Str){value, string});
+    return dog_host_run(vm, write_value, &(Writing){value, string});
 }

@@ -2,7 +2,7 @@
 #include "api/extern.h"
 
 #include "api/convert.h"
-#include "api/load.h"
+#include "api/lookup.h"
 #include "api/spelling.h"
 
 typedef struct Function {
@@ -257,7 +257,7 @@ DogStatus dog_wrap(DogVm *vm, DogProgram *program, const char *class_name, void 
                    DogValue *object) {
     if (object == NULL) return dog_host_fail_null(vm, "object");
     Wrap job = {.pointer = pointer, .value = object};
-    DogStatus status = dog_load_find_type(vm, program, class_name, &job.type);
+    DogStatus status = dog_lookup_type(vm, program, class_name, &job.type);
     if (status != DOG_OK) return status;
     if (job.type->kind != DOG_TYPE_EXTERN) {
         return dog_host_fail(vm, DOG_MISUSE, "'%s' is not an extern class", class_name);

@@ -2,7 +2,7 @@
 //
 // A new record is built beside the old one, so its words may quote dog_message.
 #include "api/handle.h"
-#include "api/load.h"
+#include "api/lookup.h"
 #include "vm/string.h"
 
 // The record's strings lie one after another in one buffer, each with a NUL.
@@ -87,7 +87,9 @@ static void describe(DogBuffer *out, const DogVm *vm, DogValue value) {
         [DOG_INT128] = "int128", [DOG_DOUBLE] = "double", [DOG_FIELD] = "a field",
     };
     const DogHandle *handle = dog_handle_find(vm, &value);
-    if (handle != NULL && handle->type != NULL) {
+    if (dog_handle_find_kind(vm, &value, DOG_TYPE_VARIABLES) != NULL) {
+        dog_buffer_format(out, "the variables of the module '%s'", handle->type->file);
+    } else if (handle != NULL && handle->type != NULL) {
         dog_type_write(out, handle->type);
     } else if (value.kind == DOG_STRING && (handle != NULL || value.private_stamp == 0)) {
         bool has_bytes = value.as.string.bytes != NULL || value.as.string.length == 0;
@@ -192,7 +194,7 @@ DogStatus dog_throw(DogVm *vm, const char *kind, const char *pattern, ...) {
     if (kind == NULL) return dog_host_fail_null(vm, "kind");
     if (pattern == NULL) return dog_host_fail_null(vm, "pattern");
     DogBuffer message = dog_host_buffer(vm);
-    Throw job = {.kind = dog_load_find_error_kind(vm, kind), .message = &message};
+    Throw job = {.kind = dog_lookup_error_kind(vm, kind), .message = &message};
     if (job.kind == NULL)
         return dog_host_fail(vm, DOG_NOT_FOUND, "no kind of error is named '%s'", kind);
 

@@ -15,17 +15,12 @@ static bool write_to_stream(void *stream, const char *bytes, size_t length) {
     return fwrite(bytes, 1, length, stream) == length;
 }
 
-DogOutput dog_stream_output(FILE *stream) { return (DogOutput){write_to_stream, stream}; }
-
-static bool write_nowhere(void *context, const char *bytes, size_t length) {
-    (void)context, (void)bytes, (void)length;
-    return true;
+DogOutput dog_stream_output(FILE *stream) {
+    return (DogOutput){stream == NULL ? NULL : write_to_stream, stream};
 }
 
 static DogConfig with_defaults(DogConfig config) {
     if (config.allocator.resize == NULL) config.allocator = dog_allocator_default();
-    if (config.output.write == NULL) config.output.write = write_nowhere;
-    if (config.error_output.write == NULL) config.error_output.write = write_nowhere;
     if (config.standard_modules == NULL) config.standard_modules = safe_modules;
     if (config.max_memory == 0) config.max_memory = SIZE_MAX;
     if (config.max_call_depth == 0) config.max_call_depth = DOG_DEFAULT_CALL_DEPTH;
@@ -79,6 +74,9 @@ DogStatus dog_free_vm(DogVm *vm) {
     if (vm == NULL) return DOG_OK;
     if (vm->run != NULL) return dog_host_fail(vm, DOG_MISUSE, "a running VM cannot be freed");
     DogHost *host = dog_host(vm);
+    if (host->recorder.is_debugged) {
+        return dog_host_fail(vm, DOG_MISUSE, "a VM cannot be freed before its debugger is ended");
+    }
     dog_host_recorder_free(vm);
     dog_handles_free(vm);
     dog_buffer_free(&host->failure_text);

@@ -48,6 +48,7 @@ typedef struct DogHost {
 
     DogArena arena;            // holds the loads, and what the maps hold
     DogLoad *loads;            // newest first
+    DogMap loads_by_program;   // those that succeeded, by the bytes of the address
     DogMap functions, classes; // what the host has defined, by name
     DogMap initialisers;       // for each record type that the host has made, its fields' routines
 

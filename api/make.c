@@ -1,9 +1,7 @@
 // api/make.c: making arrays, tables and records as a script's literals and constructors do.
 //
 // Each function writes its value to slots that are already a root.
-#include "api/make.h"
-
-#include "api/load.h"
+#include "api/lookup.h"
 #include "api/record.h"
 #include "vm/array.h"
 #include "vm/runner.h"
@@ -13,18 +11,6 @@ typedef struct Inputs {
     const DogValue *items;
     size_t count;
 } Inputs;
-
-DogArray *dog_make_array_of(DogVm *vm, const DogType *element, size_t capacity) {
-    const DogType *type = dog_host_derive_type(vm, dog_type_array, element);
-    DogArray *array = type == NULL ? NULL : dog_array_new(vm, type, capacity);
-    return array != NULL && dog_handle_pin(vm, &array->object) ? array : NULL;
-}
-
-void dog_make_add_keys(DogArray *array, const DogTable *table) {
-    for (int64_t at = dog_table_next(table, -1); at >= 0; at = dog_table_next(table, at)) {
-        dog_array_place(array, array->length++, dog_table_key_at(table, at));
-    }
-}
 
 static DogStatus make_array(DogVm *vm, const DogType *type, Inputs inputs, DogSlot *made) {
     made->array = dog_array_new(vm, type, inputs.count);
@@ -66,7 +52,7 @@ static void note_initialiser(const DogType *type, DogRoutine *routine, DogRoutin
     if (function->kind != DOG_FUNCTION_INITIALISER) return;
     if (strncmp(function->name, type->name, length) != 0 || function->name[length] != '.') return;
     if (strcmp(routine->program->module->files[function->file].name, type->file) != 0) return;
-    uint32_t index = dog_load_field_index(type, dog_text_of(function->name + length + 1));
+    uint32_t index = dog_lookup_field_index(type, dog_text_of(function->name + length + 1));
     const DogSignature *signature = &routine->type->signature;
     if (index != DOG_NONE && signature->parameter_count == 0 && !signature->yields &&
         signature->result_count == 1 && signature->results[0] == type->fields[index].type) {
@@ -201,6 +187,6 @@ DogStatus dog_make(DogVm *vm, DogProgram *program, const char *type, const DogVa
     if (inputs == NULL && input_count > 0) return dog_host_fail_null(vm, "inputs");
     if (object == NULL) return dog_host_fail_null(vm, "object");
     Order order = {.inputs = {inputs, input_count}, .object = object};
-    DogStatus status = dog_load_find_type(vm, program, type, &order.type);
+    DogStatus status = dog_lookup_type(vm, program, type, &order.type);
     return status != DOG_OK ? status : dog_host_run(vm, make, &order);
 }

@@ -1,11 +1,10 @@
 // api/record.c: reading, writing, listing and watching fields and properties.
 #include "api/record.h"
 
-#include "api/load.h"
-#include "api/make.h"
+#include "api/lookup.h"
+#include "stdlib/set.h"
 #include "vm/array.h"
 #include "vm/event.h"
-#include "vm/table.h"
 
 static const DogProperty *property_of(const DogType *type, uint32_t index) {
     return &dog_vm_type(type)->properties[index];
@@ -17,7 +16,7 @@ static DogStatus find_by_name(DogVm *vm, const DogType *type, DogValue key, uint
         const char *wanted = key.kind == DOG_FIELD ? "of this object's type" : "a name or a field";
         return dog_host_fail_value(vm, "the key", wanted, key);
     }
-    *index = dog_load_field_index(type, name);
+    *index = dog_lookup_field_index(type, name);
     if (*index != DOG_NONE || type->kind == DOG_TYPE_PROPS) return DOG_OK;
     if (type->kind == DOG_TYPE_VARIABLES) {
         return dog_host_fail(vm, DOG_NOT_FOUND, "there is no pub variable '%.*s'", (int)name.length,
@@ -94,17 +93,9 @@ DogStatus dog_record_set(DogVm *vm, const DogHandle *record, DogValue key, DogVa
 DogStatus dog_record_names(DogVm *vm, const DogHandle *record, DogValue *array) {
     const DogType *type = record->type;
     const DogTable *named = dog_record_is_set(type) ? dog_set_named(record->reference.set) : NULL;
-    size_t count = (size_t)type->field_count + (named == NULL ? 0 : named->count);
-    DogArray *names = dog_make_array_of(vm, &dog_type_string, count);
-    if (names == NULL) return DOG_THROWN;
-    for (uint32_t i = 0; i < type->field_count; i++) {
-        if (type->kind == DOG_TYPE_VARIABLES && !type->fields[i].is_pub) continue;
-        DogSlot name = {.string = dog_string_new(vm, dog_text_of(type->fields[i].name))};
-        if (name.string == NULL) return DOG_THROWN;
-        dog_array_place(names, names->length++, &name);
-    }
-    if (named != NULL) dog_make_add_keys(names, named);
-    return dog_convert_object(vm, &names->object, array);
+    const DogType *strings = dog_host_derive_type(vm, dog_type_array, &dog_type_string);
+    DogArray *names = strings == NULL ? NULL : dog_list_names(vm, strings, type, named);
+    return names == NULL ? DOG_THROWN : dog_convert_object(vm, &names->object, array);
 }
 
 // Turns what a watcher hears into the host's values, in the open scope.

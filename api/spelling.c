@@ -63,12 +63,11 @@ static const char *match_list(const char *text, const DogType *const *types, uin
 static bool ends_declaration(const char *text) { return is_at_end(match_optional(text, ";")); }
 
 bool dog_spelling_is_type(const char *text, const DogType *type) {
-    DogTypeSpelling spelling;
-    return is_at_end(match(text, dog_type_spell(&spelling, type)));
+    return is_at_end(match_type(text, type));
 }
 
 DogText dog_spelling_function_name(const char *declaration) {
-    const char *rest = match(match_optional(declaration, "extern"), "fn");
+    const char *rest = match(match_optional(match_optional(declaration, "pub"), "extern"), "fn");
     if (rest == NULL || skip_spaces(rest) == rest) return dog_text_of("");
     rest = skip_spaces(rest);
     DogText name = {rest, name_length(rest)};

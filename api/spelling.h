@@ -4,7 +4,7 @@
 
 #include "bytecode/type.h"
 
-// Whether `text` is this type, as source code writes it.
+// Whether `text` is this type, as source code writes it. The names of modules in it are ignored.
 bool dog_spelling_is_type(const char *text, const DogType *type);
 
 // The name in "fn name(...)", or an empty text if the declaration does not start like that.

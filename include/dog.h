@@ -75,6 +75,7 @@ typedef struct DogOutput {
     void *context;
 } DogOutput;
 
+// A NULL stream gives a zeroed output.
 DOG_API DogOutput dog_stream_output(FILE *stream);
 
 // Zero is the default for every field. What the pointers refer to must outlive the VM.
@@ -105,7 +106,8 @@ typedef struct DogConfig {
 DOG_API DogVm *dog_new_vm(const DogConfig *config);
 
 // Runs the finalisers of the extern objects that are left, and frees all that the VM holds. Returns
-// DOG_MISUSE, and frees nothing, inside a callback of this VM. `vm` may be NULL.
+// DOG_MISUSE, and frees nothing, inside a callback of this VM or while it has a debugger. `vm` may
+// be NULL.
 DOG_API DogStatus dog_free_vm(DogVm *vm);
 
 // ---- Failures
@@ -171,8 +173,9 @@ typedef struct DogCompileOptions {
     // imports too, and may declare them anew. This is for consoles.
     const char *inside;
 
-    void (*report)(void *context, const DogProblem *problem); // hears of each problem
-    void *context;                                            // for `resolve` and `report`
+    // Hears of each problem. It must not use the VM.
+    void (*report)(void *context, const DogProblem *problem);
+    void *context; // for `resolve` and `report`
     // If set, Dog also looks for likely slips, such as an unused variable. `report` hears of them
     // too, and if the source compiles they are written here as text.
     DogOutput warnings;

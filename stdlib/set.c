@@ -1,4 +1,6 @@
 // stdlib/set.c: the built-ins of property sets, their watchers and their tables.
+#include "stdlib/set.h"
+
 #include "stdlib/stdlib.h"
 #include "stdlib/work.h"
 #include "vm/array.h"
@@ -8,6 +10,7 @@
 // `names` has room for them all.
 static bool add_names(DogVm *vm, DogArray *names, const DogType *type, const DogTable *named) {
     for (uint32_t i = 0; i < type->field_count; i++) {
+        if (type->kind == DOG_TYPE_VARIABLES && !type->fields[i].is_pub) continue;
         DogSlot name = {.string = dog_string_new(vm, dog_text_of(type->fields[i].name))};
         if (name.string == NULL) return false;
         dog_array_place(names, names->length++, &name);
@@ -19,19 +22,23 @@ static bool add_names(DogVm *vm, DogArray *names, const DogType *type, const Dog
     return true;
 }
 
-DOG_DEFINE_BUILTIN(properties) {
-    const DogType *type = dog_object_type(inputs[0].object);
-    const DogTable *named = dog_set_named(inputs[0].set);
-    size_t count = (size_t)type->field_count + (named == NULL ? 0 : named->count);
-    if (!dog_vm_charge(vm, count)) return false;
-    DogSlot names = {.array = dog_array_new(vm, self->signature->results[0], count)};
-    if (names.array == NULL) return false;
+DogArray *dog_list_names(DogVm *vm, const DogType *strings, const DogType *record,
+                         const DogTable *named) {
+    size_t count = (size_t)record->field_count + (named == NULL ? 0 : named->count);
+    DogSlot names = {.array = dog_array_new(vm, strings, count)};
+    if (names.array == NULL) return NULL;
     DogRoot root;
     dog_root_push_objects(vm, &root, &names, 1);
-    bool ok = add_names(vm, names.array, type, named);
+    bool is_listed = dog_vm_charge(vm, count) && add_names(vm, names.array, record, named);
     dog_root_pop(vm, &root);
-    if (ok) outputs[0] = names;
-    return ok;
+    return is_listed ? names.array : NULL;
+}
+
+DOG_DEFINE_BUILTIN(properties) {
+    const DogType *record = dog_object_type(inputs[0].object);
+    const DogTable *named = dog_set_named(inputs[0].set);
+    return dog_result_object(outputs,
+                             dog_list_names(vm, self->signature->results[0], record, named));
 }
 
 static bool charge_name(DogVm *vm, const DogString *name) {

@@ -41,6 +41,7 @@ static void a_step_goes_on_in_the_hosts_next_call(void **state) {
     start(&session, log_place);
     assert_ok(session.host, host_run(session.host, "update"));
     assert_ok(session.host, host_run(session.host, "draw"));
+    assert_status(session.host, dog_free_vm(session.host->vm), DOG_MISUSE, "before its debugger");
     assert_ok(session.host, dog_debug_end(session.debugger));
     assert_ok(session.host, host_run(session.host, "update"));
     assert_string_equal(session.host->output, "update:4 draw:6 drawn");

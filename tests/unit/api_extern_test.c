@@ -21,7 +21,7 @@ static DogStatus load_against(Host *host, const char *declaration, const char *s
 
 static void signatures_are_checked_at_load(void **state) {
     Host *host = *state;
-    const char *source = "extern fn f(a: [string: int], b: fn(int) -> bool) -> int?;";
+    const char *source = "pub extern fn f(a: [string: int], b: fn(int) -> bool) -> int?;";
     assert_ok(host, load_against(host, "fn f([string:int],fn(int)->bool)->int?", source));
     assert_ok(host, load_against(host, source, source));
     assert_ok(host, load_against(host, "fn f() -> (q: int)", "extern fn f() -> int;"));

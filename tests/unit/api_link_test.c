@@ -123,9 +123,26 @@ static void links_that_cannot_work_are_explained(void **state) {
     assert_status(host, run(host, "a.dog", "", &options), DOG_MISUSE, "have their own 'game'");
 }
 
+static void the_host_finds_a_linked_types_members_through_the_mod(void **state) {
+    Host *host = *state;
+    DogProgram *links[] = {load(host, "tools.dog", "pub fn wipe() {}", false),
+                           load(host, "game.dog", game, false), NULL};
+    const char *mod = "import tools; import game; pub fn march(units: [game.Unit]) {}";
+    assert_ok(host, dog_load_source(host->vm, "mod.dog", mod, &(DogCompileOptions){.links = links},
+                                    &host->program));
+    DogValue unit, units;
+    assert_ok(host, dog_make(host->vm, host->program, "game.Unit", NULL, 0, &unit));
+    assert_ok(host, dog_make(host->vm, host->program, "[game.Unit]", &unit, 1, &units));
+    assert_ok(host, dog_call(host->vm, host_function(host, "game.Unit.hit"), &unit, 1, NULL, 0));
+    assert_string_equal(host_text(host, units), "[Unit(hp: 9, at: Vec(x: 1, y: 2))]");
+    assert_status(host, dog_find_function(host->vm, host->program, "game.Actor.act", &unit),
+                  DOG_NOT_FOUND, "no pub function");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(a_mod_shares_types_functions_and_variables),
+        HOST_TEST(the_host_finds_a_linked_types_members_through_the_mod),
         HOST_TEST(private_names_are_seen_only_from_inside),
         HOST_TEST(a_line_shadows_those_that_it_is_inside),
         HOST_TEST(a_load_is_refused_if_a_linked_declaration_has_changed),

@@ -140,7 +140,8 @@ static void the_host_sees_only_pub_variables(void **state) {
     assert_status(host, dog_get(vm, variables, dog_string("secret"), &unused), DOG_NOT_FOUND, "");
     assert_status(host, dog_set(vm, variables, dog_string("limit"), dog_int(0)), DOG_MISUSE, "let");
     assert_status(host, dog_call(vm, host_function(host, "take"), &variables, 1, NULL, 0),
-                  DOG_MISUSE, "must be any");
+                  DOG_MISUSE, "one that a script can hold, not the variables of the module 'test'");
+    assert_string_equal(host_text(host, variables), "test(turn: 9, limit: 3)");
 }
 
 static DogStatus log_change(DogVm *vm, const DogPropertyChange *change, void *host) {
