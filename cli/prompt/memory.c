@@ -2,6 +2,7 @@
 #include "cli/prompt/memory.h"
 
 #include "lexer/lexer.h"
+#include "support/sort.h"
 #include "vm/program.h"
 
 typedef struct Needs {
@@ -40,14 +41,51 @@ static void need_type(Needs *needs, const DogType *type) {
     }
 }
 
-// The compiler skips a linked function's body, and takes variables' types from their module.
+static void need_for_signature(Needs *needs, const DogSource *source,
+                               const DogAstDeclaration *ast) {
+    const DogAstScope *body = ast->function->body;
+    uint32_t end = body == NULL ? ast->span.end : body->span.start;
+    need_words(needs, source, (DogSpan){ast->name.span.end, end});
+}
+
+static void need_for_record(Needs *needs, const DogSource *source, const DogAstDeclaration *ast) {
+    const DogAstDeclarations *members = &ast->record.members;
+    uint32_t heading_end = members->count == 0 ? ast->span.end : members->items[0]->span.start;
+    need_words(needs, source, (DogSpan){ast->name.span.end, heading_end});
+    for (uint32_t i = 0; i < members->count; i++) {
+        const DogAstDeclaration *member = members->items[i];
+        if (member->kind == DOG_AST_DECLARE_FUNCTION) need_for_signature(needs, source, member);
+        if (member->kind == DOG_AST_DECLARE_FIELD)
+            need_words(needs, source, member->field.type->span);
+    }
+}
+
+// The compiler skips a linked file's bodies and initialisers, so only the types that it names
+// count.
 static void need_for_declaration(Needs *needs, const DogSource *source,
                                  const DogAstDeclaration *ast) {
-    DogSpan span = ast->span;
-    if (ast->kind == DOG_AST_DECLARE_LET || ast->kind == DOG_AST_DECLARE_VAR) return;
-    if (ast->kind == DOG_AST_DECLARE_FUNCTION)
-        span = (DogSpan){ast->name.span.end, ast->function->body->span.start};
-    need_words(needs, source, span);
+    switch (ast->kind) {
+    case DOG_AST_DECLARE_FUNCTION:
+    case DOG_AST_DECLARE_EXTERN_FUNCTION: need_for_signature(needs, source, ast); break;
+    case DOG_AST_DECLARE_STRUCT:
+    case DOG_AST_DECLARE_CLASS:
+    case DOG_AST_DECLARE_PROPS:
+    case DOG_AST_DECLARE_INTERFACE: need_for_record(needs, source, ast); break;
+    default: break;
+    }
+}
+
+// Variables and constants take their types from the module.
+static void need_for_file(Needs *needs, const DogAstModule *ast, const DogFile *file) {
+    for (uint32_t i = 0; i < file->variables->field_count; i++) {
+        need_type(needs, file->variables->fields[i].type);
+    }
+    const DogConstant *constant = file->constants;
+    for (uint32_t i = 0; i < ast->declarations.count; i++) {
+        const DogAstDeclaration *declaration = ast->declarations.items[i];
+        if (declaration->kind == DOG_AST_DECLARE_CONST) need_type(needs, constant++->type);
+        need_for_declaration(needs, ast->source, declaration);
+    }
 }
 
 static void enter(DogPromptMemory *memory, DogMap *map, const char *key) {
@@ -87,37 +125,51 @@ static void enter_files(DogPromptMemory *memory, const DogModule *module) {
 void dog_prompt_memory_keep(DogPromptMemory *memory, const DogAstModule *ast, DogProgram *program) {
     if (ast->imports.count == 0 && ast->declarations.count == 0) return;
     const DogModule *module = program->module;
-    const DogType *variables = module->files[module->file_count - 1].variables;
     Needs needs = {.memory = memory, .arena = memory->arena};
-    for (uint32_t i = 0; i < variables->field_count; i++)
-        need_type(&needs, variables->fields[i].type);
-    for (uint32_t i = 0; i < ast->declarations.count; i++) {
-        need_for_declaration(&needs, ast->source, ast->declarations.items[i]);
-    }
+    need_for_file(&needs, ast, dog_module_entry_file(module));
     DOG_PUSH(memory->arena, &memory->inputs, (DogKeptInput){program, needs.numbers});
     enter_names(memory, ast);
     enter_files(memory, module);
 }
 
-static void mark(bool *is_needed, DogInputNumbers numbers) {
-    for (uint32_t i = 0; i < numbers.count; i++) is_needed[numbers.items[i]] = true;
+static void need_all(Needs *needs, DogInputNumbers numbers) {
+    for (uint32_t i = 0; i < numbers.count; i++)
+        DOG_PUSH(needs->arena, &needs->numbers, numbers.items[i]);
+}
+
+// Adds what the needed inputs need in turn, and gives each of them once.
+static DogInputNumbers follow_needs(Needs *needs) {
+    DogInputNumbers found = {0};
+    DogMap seen = {0};
+    while (needs->numbers.count > 0) {
+        uint32_t number = needs->numbers.items[--needs->numbers.count];
+        if (dog_map_enter_word(needs->arena, &seen, number)->number++ != 0) continue;
+        DOG_PUSH(needs->arena, &found, number);
+        need_all(needs, needs->memory->inputs.items[number].needs);
+    }
+    return found;
+}
+
+static int compare_numbers(const void *first, const void *second) {
+    uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
 }
 
 DogProgram **dog_prompt_memory_links(const DogPromptMemory *memory, const DogAstModule *ast,
                                      DogArena *scratch) {
-    uint32_t count = memory->inputs.count;
-    bool *is_needed = DOG_NEW_ARRAY(scratch, bool, count);
-    if (ast != NULL) {
-        Needs needs = {.memory = memory, .arena = scratch};
-        need_words(&needs, ast->source, (DogSpan){0, (uint32_t)ast->source->text.length});
-        mark(is_needed, needs.numbers);
-        if (ast->imports.count > 0) mark(is_needed, memory->importers);
-    }
-    DogProgram **links = DOG_NEW_ARRAY(scratch, DogProgram *, count + 1) + count;
-    for (uint32_t i = count; i-- > 0;) {
-        if (ast != NULL && !is_needed[i]) continue;
-        mark(is_needed, memory->inputs.items[i].needs);
-        *--links = memory->inputs.items[i].program;
-    }
+    Needs needs = {.memory = memory, .arena = scratch};
+    need_words(&needs, ast->source, (DogSpan){0, (uint32_t)ast->source->text.length});
+    if (ast->imports.count > 0) need_all(&needs, memory->importers);
+    DogInputNumbers found = follow_needs(&needs);
+    dog_sort(scratch, found.items, found.count, sizeof *found.items, compare_numbers);
+    DogProgram **links = DOG_NEW_ARRAY(scratch, DogProgram *, found.count + 1);
+    for (uint32_t i = 0; i < found.count; i++)
+        links[i] = memory->inputs.items[found.items[i]].program;
+    return links;
+}
+
+DogProgram **dog_prompt_memory_all_links(const DogPromptMemory *memory, DogArena *scratch) {
+    DogProgram **links = DOG_NEW_ARRAY(scratch, DogProgram *, memory->inputs.count + 1);
+    for (uint32_t i = 0; i < memory->inputs.count; i++) links[i] = memory->inputs.items[i].program;
     return links;
 }

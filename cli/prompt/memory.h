@@ -30,8 +30,9 @@ typedef struct DogPromptMemory {
 // Remembers an input that has run to its end.
 void dog_prompt_memory_keep(DogPromptMemory *memory, const DogAstModule *ast, DogProgram *program);
 
-// Lists the programs to link an input to, oldest first and ending in NULL. With no `ast`, all.
+// These list programs, oldest first and ending in NULL: those that an input needs, and all.
 DogProgram **dog_prompt_memory_links(const DogPromptMemory *memory, const DogAstModule *ast,
                                      DogArena *scratch);
+DogProgram **dog_prompt_memory_all_links(const DogPromptMemory *memory, DogArena *scratch);
 
 #endif

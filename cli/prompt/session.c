@@ -16,7 +16,7 @@ typedef struct Job {
     DogSession *session;
     DogText input;
     const DogAstModule *ast;
-    DogProgram **links, **all_links;
+    DogProgram **links;
     DogProgram *program;
 } Job;
 
@@ -41,9 +41,7 @@ static DogCompileOptions compile_options(const DogSession *session, DogProgram *
                                  .links = links,
                                  .unoptimised = true,
                                  .colour = dog_terminal_has_colour()};
-    for (; *links != NULL; links++) {
-        options.inside = (*links)->module->files[(*links)->module->file_count - 1].name;
-    }
+    for (; *links != NULL; links++) options.inside = dog_module_entry_file((*links)->module)->name;
     return options;
 }
 
@@ -54,7 +52,11 @@ static void read_input(void *context) {
                                         dog_source_new(arena, "", job->input),
                                         &(DogDiagnostics){.arena = arena});
     job->links = dog_prompt_memory_links(&job->session->memory, job->ast, arena);
-    job->all_links = dog_prompt_memory_links(&job->session->memory, NULL, arena);
+}
+
+static void link_to_all(void *context) {
+    Job *job = context;
+    job->links = dog_prompt_memory_all_links(&job->session->memory, &job->session->scratch);
 }
 
 static bool begin(Job *job, DogSession *session, DogText input) {
@@ -63,9 +65,9 @@ static bool begin(Job *job, DogSession *session, DogText input) {
     return dog_arena_protect(&session->scratch, read_input, job);
 }
 
-static DogStatus compile(const Job *job, DogProgram *const *links, DogModule **module) {
+static DogStatus compile(const Job *job, DogModule **module) {
     const DogSession *session = job->session;
-    DogCompileOptions options = compile_options(session, links);
+    DogCompileOptions options = compile_options(session, job->links);
     return dog_compile_snippet(session->script.vm, session->path, job->input, &options,
                                DOG_ENTRY_PROMPT, module);
 }
@@ -80,9 +82,11 @@ static DogStatus run(Job *job) {
     DogVm *vm = session->script.vm;
     snprintf(session->path, sizeof session->path, "<input %zu>", ++session->input_count);
     DogModule *module = NULL;
-    DogStatus status = compile(job, job->links, &module);
+    DogStatus status = compile(job, &module);
     // The advice on a misspelt name needs all of those that there are.
-    if (status == DOG_COMPILE_ERROR) status = compile(job, job->all_links, &module);
+    if (status == DOG_COMPILE_ERROR && dog_arena_protect(&session->scratch, link_to_all, job)) {
+        status = compile(job, &module);
+    }
     if (status != DOG_OK) return status;
     dog_script_catch_interrupt(vm);
     status = dog_script_release_interrupt(dog_load_linked(vm, module, job->links, &job->program));
@@ -121,14 +125,16 @@ static DogTokenKind kind_before_last_word(const DogSource *source) {
 
 void dog_session_list_words(DogSession *session, DogText input, DogBuffer *words) {
     Job job;
-    if (!begin(&job, session, input)) return;
+    if (!begin(&job, session, input) || !dog_arena_protect(&session->scratch, link_to_all, &job)) {
+        return;
+    }
     DogTokenKind before = kind_before_last_word(job.ast->source);
     if (before == DOG_TOKEN_IMPORT) {
         for (const char *const *name = dog_builtin_modules; *name != NULL; name++)
             dog_completer_add(words, *name);
         return;
     }
-    DogCompileOptions options = compile_options(session, job.all_links);
+    DogCompileOptions options = compile_options(session, job.links);
     dog_compile_list_names(session->script.vm, input, &options, words);
     if (before == DOG_TOKEN_DOT || before == DOG_TOKEN_QUESTION_DOT) return;
     for (DogTokenKind kind = DOG_TOKEN_ARCHIVED; dog_token_is_word(kind); kind++) {

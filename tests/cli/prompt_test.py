@@ -163,6 +163,16 @@ class Piping(Case):
         self.assertEqual(self.succeeds(self.pipe("\n".join([*lines, "p1000"]), "prompt", "--max-memory", "32")),
                          "P(n: 1000)\n")
 
+    def test_an_input_is_not_linked_to_what_bodies_and_constants_were_made_from(self) -> None:
+        lines = ['enum Way { Left, Right } const n0 = 0; const way0 = Way.Right; const text0 = "a" + "b"',
+                 "struct S0 { fn f() -> int { return 0; } }"]
+        for n in range(1000):
+            lines += [f"const n{n + 1} = n{n} + 1; const way{n + 1}: Way = way{n}; const text{n + 1} = text{n}",
+                      f"struct S{n + 1} {{ s: int = S{n}().f(); fn f() -> int {{ return S{n}().f() * 0 + 7; }} }}"]
+        lines.append("print(n1000, way1000 == Way.Right, text1000, S2())")
+        self.assertEqual(self.succeeds(self.pipe("\n".join(lines), "prompt", "--max-memory", "32")),
+                         "1000 true ab S2(s: 7)\n")
+
     def test_a_program_can_come_from_standard_input(self) -> None:
         self.write("near.dog", "pub const N = 4;")
         program = "import os; import near; fn main() -> int { print(os.args()); return near.N; }"
