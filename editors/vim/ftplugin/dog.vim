@@ -8,4 +8,4 @@ setlocal comments=s1:/*,mb:*,ex:*/,:// commentstring=//\ %s
 setlocal expandtab shiftwidth=4 softtabstop=4 autoindent smartindent suffixesadd=.dog
 
 let b:undo_ftplugin = 'setlocal comments< commentstring< expandtab< shiftwidth< softtabstop<'
-      \ . ' autoindent< smartindent< suffixesadd<'
+let b:undo_ftplugin .= ' autoindent< smartindent< suffixesadd<'
