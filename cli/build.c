@@ -4,19 +4,15 @@
 
 #include "bytecode/module.h"
 #include "cli/native.h"
+#include "cli/path.h"
 #include "cli/script.h"
 #include "cli/terminal.h"
+#include "codegen/c_module.h"
 #include "support/file.h"
-
-static bool is_same_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino && S_ISREG(a.st_mode);
-}
 
 static bool is_a_source_of(const DogModule *module, const char *path) {
     for (uint32_t i = 0; i < module->file_count; i++) {
-        if (is_same_file(module->files[i].local_path, path)) return true;
+        if (dog_path_is_same_file(module->files[i].local_path, path)) return true;
     }
     return false;
 }
@@ -26,8 +22,8 @@ typedef enum Form { FORM_MODULE, FORM_C, FORM_PROGRAM } Form;
 // game.dog becomes game.dogc, game.c or game. Any other name gains a whole suffix.
 static void write_default_output(DogBuffer *out, const char *path, Form form) {
     const char *suffix = strrchr(path, '.');
-    bool is_usual = suffix != NULL && suffix != path && suffix[-1] != '/' &&
-                    (strcmp(suffix, ".dog") == 0 || strcmp(suffix, ".dogc") == 0);
+    bool is_usual = (dog_path_is_source(path) || dog_path_is_module(path)) && suffix != path &&
+                    suffix[-1] != '/';
     dog_buffer_add(out, (DogText){path, is_usual ? (size_t)(suffix - path) : strlen(path)});
     if (form != FORM_PROGRAM) dog_buffer_add_string(out, form == FORM_C ? ".c" : ".dogc");
     if (form == FORM_PROGRAM && !is_usual) dog_buffer_add_string(out, ".out");
@@ -53,7 +49,7 @@ static int save(const DogScript *script, const char *path, Form form) {
         dog_terminal_error("%s is compiled already", script->path);
         return DOG_EXIT_USAGE;
     }
-    if (is_same_file(script->path, path) || is_a_source_of(script->module, path)) {
+    if (dog_path_is_same_file(script->path, path) || is_a_source_of(script->module, path)) {
         dog_terminal_error("cannot write %s: it is one of the sources", path);
         return DOG_EXIT_USAGE;
     }
@@ -64,9 +60,33 @@ static int save(const DogScript *script, const char *path, Form form) {
     int error = status == DOG_EXIT_OK ? dog_file_replace(path, dog_buffer_text(&content)) : 0;
     dog_buffer_free(&content);
     if (status == DOG_EXIT_OK && error == 0 && form == FORM_PROGRAM) error = make_executable(path);
-    if (error == 0) return status;
-    dog_terminal_error("cannot write %s: %s", path, dog_file_reason(error));
-    return DOG_EXIT_USAGE;
+    return error == 0 ? status : dog_terminal_fail_file("write", path, error);
+}
+
+// A host's game.c often stands beside its game.dog, and must not be lost to a default name.
+static bool is_handwritten_c(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) return false;
+    DogBuffer file = dog_buffer_new(dog_allocator_default());
+    dog_file_read(path, SIZE_MAX / 2, &file);
+    bool is_generated =
+        strncmp(dog_buffer_string(&file), DOG_C_FIRST_WORDS, strlen(DOG_C_FIRST_WORDS)) == 0;
+    dog_buffer_free(&file);
+    return !is_generated;
+}
+
+static int save_by_default_name(const DogScript *script, Form form) {
+    DogBuffer name = dog_buffer_new(dog_allocator_default());
+    write_default_output(&name, script->path, form);
+    const char *path = dog_buffer_string(&name);
+    int status = DOG_EXIT_USAGE;
+    if (form == FORM_C && is_handwritten_c(path)) {
+        dog_terminal_error("will not replace %s, which dog did not write; add '-o OUT'", path);
+    } else {
+        status = save(script, path, form);
+    }
+    dog_buffer_free(&name);
+    return status;
 }
 
 static int build(const DogOptions *options) {
@@ -83,17 +103,14 @@ static int build(const DogOptions *options) {
         dog_terminal_error("standard input has no name to give the output, so add '-o OUT'");
         return DOG_EXIT_USAGE;
     }
-    DogBuffer name = dog_buffer_new(dog_allocator_default());
-    write_default_output(&name, options->operands[0], form);
     DogScript script;
     int status = dog_script_open(&script, options->operands[0], options,
                                  form == FORM_PROGRAM ? DOG_SCRIPT_PROGRAM : DOG_SCRIPT_LIBRARY);
     if (status == DOG_EXIT_OK) {
-        status = save(&script, output != NULL ? output : dog_buffer_string(&name), form);
+        status = output == NULL ? save_by_default_name(&script, form) : save(&script, output, form);
     }
     fputs(dog_buffer_string(&script.warnings), stderr);
     dog_script_close(&script);
-    dog_buffer_free(&name);
     return status;
 }
 

@@ -19,13 +19,6 @@ enum { MOST_BYTES = 128 * 1024 * 1024, MOST_ENTRIES = 1000, ABANDONED_SECONDS = 
 #define ENTRY_SUFFIX ".so"
 #define ENTRY_EXAMPLE "0123456789abcdef0123456789abcdef" ENTRY_SUFFIX
 
-// As the XDG Base Directory Specification has it, a relative path counts as none.
-static bool find_parent(DogPath *parent) {
-    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (caches != NULL && *caches == '/') return dog_path_format(parent, "%s", caches);
-    return home != NULL && *home == '/' && dog_path_format(parent, "%s/.cache", home);
-}
-
 static bool is_private(const struct stat *file) {
     return file->st_uid == geteuid() && (file->st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
@@ -47,7 +40,8 @@ bool dog_cache_open(DogCache *cache, DogText identity) {
     struct stat folder;
     cache->key[0] = dog_hash_text(UINT64_C(0x243F6A8885A308D3), identity);
     cache->key[1] = dog_hash_text(UINT64_C(0x13198A2E03707344), identity);
-    return find_parent(&parent) && make_folder(parent.text, &folder) && keeps_children(&folder) &&
+    return dog_path_of_user_folder(&parent, "XDG_CACHE_HOME", ".cache") &&
+           make_folder(parent.text, &folder) && keeps_children(&folder) &&
            dog_path_format(&cache->folder, "%s/dog", parent.text) &&
            make_folder(cache->folder.text, &folder) && is_private(&folder) &&
            access(cache->folder.text, W_OK) == 0 &&

@@ -167,16 +167,10 @@ static void write_all(DogChannel *channel, DogText text) {
     }
 }
 
-static int add_to_buffer(const char *bytes, size_t length, void *buffer) {
-    dog_buffer_add(buffer, (DogText){bytes, length});
-    return 0;
-}
-
 bool dog_channel_send(DogChannel *channel, json_t *message) {
     DogBuffer content = dog_buffer_new(dog_allocator_default());
-    bool is_whole = message != NULL &&
-                    json_dump_callback(message, add_to_buffer, &content, JSON_COMPACT) == 0 &&
-                    !content.failed;
+    dog_json_write(&content, message, JSON_COMPACT);
+    bool is_whole = !content.failed;
     if (is_whole) {
         char header[sizeof "Content-Length: \r\n\r\n" + DOG_NUMBER_TEXT_SIZE];
         snprintf(header, sizeof header, "Content-Length: %zu\r\n\r\n", content.length);
@@ -184,22 +178,5 @@ bool dog_channel_send(DogChannel *channel, json_t *message) {
         write_all(channel, dog_buffer_text(&content));
     }
     dog_buffer_free(&content);
-    json_decref(message);
     return is_whole && !channel->is_broken;
-}
-
-json_t *dog_json_text(DogText text) {
-    if (dog_utf8_valid_length(text) == text.length) {
-        return json_stringn_nocheck(text.length == 0 ? "" : text.bytes, text.length);
-    }
-    DogBuffer mended = dog_buffer_new(dog_allocator_default());
-    for (size_t at = 0; at < text.length;) {
-        DogCodePoint point = dog_utf8_decode(text, at);
-        char bytes[DOG_UTF8_MAX_BYTES];
-        dog_buffer_add(&mended, (DogText){bytes, dog_utf8_encode(point.value, bytes)});
-        at += point.length;
-    }
-    json_t *string = mended.failed ? NULL : json_stringn_nocheck(mended.bytes, mended.length);
-    dog_buffer_free(&mended);
-    return string;
 }

@@ -3,9 +3,7 @@
 #ifndef DOG_CLI_CHANNEL_H
 #define DOG_CLI_CHANNEL_H
 
-#include <jansson.h>
-
-#include "support/buffer.h"
+#include "cli/json.h"
 
 typedef struct DogChannel {
     int input, output; // file descriptors, which the caller owns
@@ -32,13 +30,5 @@ bool dog_channel_has_input(const DogChannel *channel);
 
 // Writes the message and releases it. Returns false if it is NULL or could not be written.
 bool dog_channel_send(DogChannel *channel, json_t *message);
-
-// A JSON string of any bytes. Those that are not UTF-8 become U+FFFD.
-json_t *dog_json_text(DogText text);
-
-// The bytes of a JSON string; `bytes` is NULL for any other value.
-static inline DogText dog_json_bytes(const json_t *string) {
-    return (DogText){json_string_value(string), json_string_length(string)};
-}
 
 #endif

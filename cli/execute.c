@@ -16,8 +16,8 @@ int dog_script_conclude(const DogScript *script, DogStatus status) {
     switch (status) {
     case DOG_OK: return DOG_EXIT_OK;
     case DOG_EXITED: return (int)(dog_failure(script->vm).exit_status & UINT8_MAX);
-    case DOG_THROWN: dog_terminal_say(message); return DOG_EXIT_THROWN;
-    case DOG_COMPILE_ERROR: dog_terminal_say(message); return DOG_EXIT_COMPILE_ERROR;
+    case DOG_THROWN: dog_terminal_say("%s", message); return DOG_EXIT_THROWN;
+    case DOG_COMPILE_ERROR: dog_terminal_say("%s", message); return DOG_EXIT_COMPILE_ERROR;
     case DOG_NOT_FOUND: dog_terminal_error("%s", message); return DOG_EXIT_COMPILE_ERROR;
     case DOG_REFUSED:
         dog_terminal_error("cannot load %s: %s", script->path, message);
@@ -29,11 +29,6 @@ int dog_script_conclude(const DogScript *script, DogStatus status) {
         return DOG_EXIT_INTERRUPTED;
     default: dog_terminal_error("%s", message); return DOG_EXIT_USAGE;
     }
-}
-
-int dog_script_fail_memory(void) {
-    dog_terminal_error("out of memory");
-    return DOG_EXIT_LIMIT;
 }
 
 static DogVm *new_vm(const DogOptions *options) {
@@ -52,7 +47,7 @@ static DogVm *new_vm(const DogOptions *options) {
 int dog_script_begin(DogScript *script, const char *path, const DogOptions *options) {
     *script = (DogScript){
         .path = path, .vm = new_vm(options), .warnings = dog_buffer_new(dog_allocator_default())};
-    return script->vm == NULL ? dog_script_fail_memory() : DOG_EXIT_OK;
+    return script->vm == NULL ? dog_terminal_fail_memory() : DOG_EXIT_OK;
 }
 
 void dog_script_close(DogScript *script) {

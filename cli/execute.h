@@ -29,6 +29,5 @@ int dog_script_execute(const DogScript *script);
 
 // Gives the exit status for the result of a call on the script's VM.
 int dog_script_conclude(const DogScript *script, DogStatus status);
-int dog_script_fail_memory(void);
 
 #endif

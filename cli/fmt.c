@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/paths.h"
+#include "cli/sources.h"
 #include "cli/terminal.h"
 #include "formatter/formatter.h"
 #include "support/file.h"
@@ -18,11 +18,6 @@ typedef struct Job {
     DogArena arena;
     DogDiagnostics diagnostics;
 } Job;
-
-static int refuse(const char *verb, const char *path, int error) {
-    dog_terminal_error("cannot %s %s: %s", verb, path, dog_file_reason(error));
-    return DOG_EXIT_USAGE;
-}
 
 static void run_job(void *context) {
     Job *job = context;
@@ -51,7 +46,7 @@ static int deliver(const Job *job, bool only_checks) {
     }
     // Renaming would get round a file's own permissions.
     int error = access(job->path, W_OK) != 0 ? errno : dog_file_replace(job->path, job->formatted);
-    return error == 0 ? DOG_EXIT_OK : refuse("write", job->path, error);
+    return error == 0 ? DOG_EXIT_OK : dog_terminal_fail_file("write", job->path, error);
 }
 
 static int format_text(const char *path, DogText text, bool only_checks) {
@@ -72,7 +67,7 @@ static int format_file(const char *path, bool only_checks) {
     int error = path == standard_input
                     ? dog_file_read_descriptor(STDIN_FILENO, DOG_MAX_SOURCE_BYTES, &file)
                     : dog_file_read(path, DOG_MAX_SOURCE_BYTES, &file);
-    int status = error != 0 ? refuse("read", path, error)
+    int status = error != 0 ? dog_terminal_fail_file("read", path, error)
                             : format_text(path, dog_buffer_text(&file), only_checks);
     dog_buffer_free(&file);
     return status;
@@ -80,12 +75,12 @@ static int format_file(const char *path, bool only_checks) {
 
 static int format_path(const char *path, bool only_checks) {
     if (strcmp(path, "-") == 0) return format_file(standard_input, only_checks);
-    DogPaths sources;
-    int status = dog_paths_find_sources(&sources, path);
+    DogSources sources;
+    int status = dog_sources_find(&sources, path);
     for (uint32_t i = 0; i < sources.list.count; i++) {
         status = dog_exit_worse(status, format_file(sources.list.items[i], only_checks));
     }
-    dog_paths_free(&sources);
+    dog_sources_free(&sources);
     return status;
 }
 

@@ -1,26 +1,14 @@
-// cli/history.c: finds the state folder as the XDG base directory specification says.
+// cli/history.c: keeps the file private, and trims it once most of it is old.
 #include "cli/history.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/path.h"
 #include "support/file.h"
 
 enum { LARGEST_FILE = 64 * 1024 * 1024 };
-
-static bool is_absolute(const char *path) { return path != NULL && path[0] == '/'; }
-
-static bool write_path(DogBuffer *path, const char *name) {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (is_absolute(state)) {
-        dog_buffer_format(path, "%s/dog/%s", state, name);
-    } else if (is_absolute(home)) {
-        dog_buffer_format(path, "%s/.local/state/dog/%s", home, name);
-    }
-    return *dog_buffer_string(path) != '\0';
-}
 
 static void make_folders(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
@@ -66,14 +54,13 @@ static int load(const char *path, DogBuffer *lines) {
 }
 
 int dog_history_open(const char *name, DogBuffer *lines) {
-    DogBuffer path = dog_buffer_new(dog_allocator_default());
-    int descriptor = -1;
-    if (write_path(&path, name)) {
-        make_folders(path.bytes);
-        descriptor = load(path.bytes, lines);
+    DogPath state, path;
+    if (!dog_path_of_user_folder(&state, "XDG_STATE_HOME", ".local/state") ||
+        !dog_path_format(&path, "%s/dog/%s", state.text, name)) {
+        return -1;
     }
-    dog_buffer_free(&path);
-    return descriptor;
+    make_folders(path.text);
+    return load(path.text, lines);
 }
 
 void dog_history_add(int descriptor, DogText line) {

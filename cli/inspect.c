@@ -16,7 +16,7 @@ static int tell(DogVm *vm, const char *path, DogText dump, const DogOptions *opt
     switch (status) {
     case DOG_OK: return DOG_EXIT_OK;
     case DOG_FILE_ERROR: return DOG_EXIT_USAGE; // closing the terminal says why
-    case DOG_NOT_FOUND: dog_terminal_error("%s", dog_message(vm)); return DOG_EXIT_THROWN;
+    case DOG_NOT_FOUND: dog_terminal_error("%s", dog_message(vm)); return DOG_EXIT_NOTHING_FOUND;
     default:
         dog_terminal_error("cannot inspect %s: %s", path, dog_message(vm));
         return status == DOG_REFUSED ? DOG_EXIT_REFUSED : DOG_EXIT_LIMIT;
@@ -28,8 +28,8 @@ static int inspect(const DogOptions *options) {
     DogVm *vm = dog_new_vm(NULL);
     DogBuffer file = dog_buffer_new(dog_allocator_default());
     int error = vm == NULL ? ENOMEM : dog_file_read(path, LARGEST_DUMP, &file);
-    if (error != 0) dog_terminal_error("cannot read %s: %s", path, dog_file_reason(error));
-    int status = error != 0 ? DOG_EXIT_USAGE : tell(vm, path, dog_buffer_text(&file), options);
+    int status = error != 0 ? dog_terminal_fail_file("read", path, error)
+                            : tell(vm, path, dog_buffer_text(&file), options);
     dog_buffer_free(&file);
     dog_free_vm(vm);
     return status;

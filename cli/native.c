@@ -34,7 +34,7 @@ int dog_native_emit(const DogScript *script, DogText name, DogBuffer *out) {
     }
     dog_arena_init(&job.scratch, dog_allocator_default());
     if (status == DOG_EXIT_OK && (!dog_arena_protect(&job.scratch, emit, &job) || out->failed)) {
-        status = dog_script_fail_memory();
+        status = dog_terminal_fail_memory();
     }
     dog_arena_free(&job.scratch);
     dog_release_module(job.module);
@@ -59,9 +59,7 @@ int dog_native_make_program(const DogScript *script, DogBuffer *out) {
     int status = compile(script, &workshop, DOG_PRODUCT_PROGRAM);
     int error = status == DOG_EXIT_OK ? dog_file_read(workshop.product.text, SIZE_MAX / 2, out) : 0;
     dog_workshop_remove(workshop.folder.text);
-    if (error == 0) return status;
-    dog_terminal_error("cannot read %s: %s", workshop.product.text, dog_file_reason(error));
-    return DOG_EXIT_USAGE;
+    return error == 0 ? status : dog_terminal_fail_file("read", workshop.product.text, error);
 }
 
 // The object stays loaded until the process ends.
@@ -125,5 +123,5 @@ int dog_native_attach(DogScript *script) {
     bool has_paths = dog_arena_protect(&job.module->arena, copy_local_paths, &job);
     dog_release_module(script->module);
     script->module = job.module;
-    return has_paths ? DOG_EXIT_OK : dog_script_fail_memory();
+    return has_paths ? DOG_EXIT_OK : dog_terminal_fail_memory();
 }

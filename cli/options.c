@@ -145,7 +145,7 @@ static bool check_operands(const DogCommand *command, const DogOptions *options)
 bool dog_options_parse(const DogCommand *command, int count, char **words, DogOptions *options) {
     *options = (DogOptions){.import_folders = calloc((size_t)count + 1, sizeof(char *))};
     if (options->import_folders == NULL) {
-        dog_terminal_error("out of memory");
+        dog_terminal_fail_memory();
         return false;
     }
     Syntax syntax = syntax_of(command);

@@ -7,11 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/path.h"
 #include "cli/terminal.h"
 #include "support/file.h"
 
 static bool report(const char *path, int error) {
-    if (error != 0) dog_terminal_error("cannot write %s: %s", path, dog_file_reason(error));
+    if (error != 0) dog_terminal_fail_file("write", path, error);
     return error == 0;
 }
 
@@ -31,8 +32,7 @@ static int find_obstacle(const char *path) {
 bool dog_output_check(const char *path) {
     if (path == NULL) return true;
     // With the option's own value forgotten, the script's name takes its place.
-    const char *suffix = strrchr(path, '.');
-    if (suffix != NULL && (strcmp(suffix, ".dog") == 0 || strcmp(suffix, ".dogc") == 0)) {
+    if (dog_path_is_source(path) || dog_path_is_module(path)) {
         dog_terminal_error("will not write to %s, which has the name of a script", path);
         return false;
     }

@@ -15,15 +15,13 @@ static int execute_timing_pauses(const DogScript *script) {
     heap->pauses = &pauses;
     int status = dog_script_execute(script);
     heap->pauses = NULL;
-    char report[256];
-    snprintf(report, sizeof report,
-             "collector: %" PRIu64 " cycles, %" PRIu64 " pauses, %.1f ms of processor time; "
-             "half within %.2f ms, 99.9%% within %.2f ms, the longest %.2f ms",
-             heap->cycles, pauses.count, milliseconds(pauses.total_nanoseconds),
-             milliseconds(dog_pauses_percentile(&pauses, 0.5)),
-             milliseconds(dog_pauses_percentile(&pauses, 0.999)),
-             milliseconds(pauses.longest_nanoseconds));
-    dog_terminal_say(report);
+    dog_terminal_say("collector: %" PRIu64 " cycles, %" PRIu64
+                     " pauses, %.1f ms of processor time; "
+                     "half within %.2f ms, 99.9%% within %.2f ms, the longest %.2f ms",
+                     heap->cycles, pauses.count, milliseconds(pauses.total_nanoseconds),
+                     milliseconds(dog_pauses_percentile(&pauses, 0.5)),
+                     milliseconds(dog_pauses_percentile(&pauses, 0.999)),
+                     milliseconds(pauses.longest_nanoseconds));
     return status;
 }
 
@@ -32,9 +30,7 @@ static void save_dump(const DogScript *script, const char *path) {
     DogBuffer dump = dog_buffer_new(dog_allocator_default());
     DogStatus status = dog_write_failure_dump(script->vm, dog_output_to(&dump));
     if (status != DOG_NOT_FOUND && dog_output_save(script->vm, status, &dump, path)) {
-        dog_buffer_free(&dump);
-        dog_buffer_format(&dump, "dog: wrote the dump %s; 'dog inspect' shows it", path);
-        dog_terminal_say(dog_buffer_string(&dump));
+        dog_terminal_say("dog: wrote the dump %s; 'dog inspect' shows it", path);
     }
     dog_buffer_free(&dump);
 }

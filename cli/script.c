@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "api/compile_source.h"
+#include "cli/output.h"
+#include "cli/path.h"
 #include "cli/terminal.h"
 #include "recorder/dump_format.h"
 #include "support/file.h"
@@ -12,15 +14,10 @@
 // Past this, an endless device is refused. The compiler has a lower limit of its own for sources.
 enum { LARGEST_FILE = 1024 * 1024 * 1024 };
 
-static bool add_bytes(void *buffer, const char *bytes, size_t length) {
-    dog_buffer_add(buffer, (DogText){bytes, length});
-    return true;
-}
-
 static int compile(DogScript *script, DogText text, const DogOptions *options, DogScriptUse use) {
     const char *slash = strrchr(script->path, '/');
     char *folder = strndup(script->path, slash == NULL ? 0 : (size_t)(slash + 1 - script->path));
-    if (folder == NULL) return dog_script_fail_memory();
+    if (folder == NULL) return dog_terminal_fail_memory();
     options->import_folders[0] = folder;
     DogCompileOptions settings = {
         .import_folders = options->import_folders,
@@ -30,7 +27,7 @@ static int compile(DogScript *script, DogText text, const DogOptions *options, D
         .colour = dog_terminal_has_colour(),
     };
     if (use == DOG_SCRIPT_CHECK || use == DOG_SCRIPT_LIBRARY)
-        settings.warnings = (DogOutput){add_bytes, &script->warnings};
+        settings.warnings = dog_output_to(&script->warnings);
     bool only_checks = use == DOG_SCRIPT_CHECK;
     DogTestMode tests = use == DOG_SCRIPT_TESTS ? DOG_TESTS_KEEP : DOG_TESTS_SKIP;
     DogStatus status = dog_compile_source(script->vm, script->path, text, &settings,
@@ -43,8 +40,7 @@ static int compile(DogScript *script, DogText text, const DogOptions *options, D
 
 // A .dogc that has lost its first bytes is still a damaged module, not a strange source.
 static bool is_module(const char *path, DogText content) {
-    const char *suffix = strrchr(path, '.');
-    return dog_module_has_magic(content) || (suffix != NULL && strcmp(suffix, ".dogc") == 0);
+    return dog_module_has_magic(content) || dog_path_is_module(path);
 }
 
 static bool is_dump(DogText content) {
@@ -63,8 +59,7 @@ int dog_script_open(DogScript *script, const char *path, const DogOptions *optio
                          : dog_file_read(path, LARGEST_FILE, &file);
     DogText content = dog_buffer_text(&file);
     if (error != 0) {
-        dog_terminal_error("cannot read %s: %s", path, dog_file_reason(error));
-        status = DOG_EXIT_USAGE;
+        status = dog_terminal_fail_file("read", path, error);
     } else if (is_dump(content)) {
         dog_terminal_error("%s is a dump, not a program; 'dog inspect' shows it", path);
         status = DOG_EXIT_USAGE;
@@ -93,6 +88,6 @@ int dog_script_open_snippet(DogScript *script, const char *code, const DogOption
 }
 
 int dog_script_write(const DogScript *script, DogBuffer *out) {
-    DogStatus status = dog_write_module(script->vm, script->module, (DogOutput){add_bytes, out});
-    return out->failed ? dog_script_fail_memory() : dog_script_conclude(script, status);
+    DogStatus status = dog_write_module(script->vm, script->module, dog_output_to(out));
+    return out->failed ? dog_terminal_fail_memory() : dog_script_conclude(script, status);
 }

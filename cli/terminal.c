@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/exit.h"
 #include "support/file.h"
 
 static int output_error; // the errno of the first failure on standard output, or 0
@@ -28,8 +28,7 @@ void dog_terminal_open(void) {
 int dog_terminal_close(int status) {
     flush_output();
     if (output_error == 0 || status == DOG_EXIT_INTERRUPTED) return status;
-    dog_terminal_error("cannot write to standard output: %s", dog_file_reason(output_error));
-    return DOG_EXIT_USAGE;
+    return dog_terminal_fail_file("write to", "standard output", output_error);
 }
 
 bool dog_terminal_has_colour(void) {
@@ -38,19 +37,36 @@ bool dog_terminal_has_colour(void) {
     return (terminal == NULL || strcmp(terminal, "dumb") != 0) && isatty(STDERR_FILENO);
 }
 
-void dog_terminal_error(const char *pattern, ...) {
+static void say(const char *start, const char *pattern, va_list arguments) {
     flush_output();
-    fputs(dog_terminal_has_colour() ? "dog: \033[1;31merror:\033[0m " : "dog: error: ", stderr);
-    va_list arguments;
-    va_start(arguments, pattern);
+    fputs(start, stderr);
     vfprintf(stderr, pattern, arguments);
-    va_end(arguments);
     fputc('\n', stderr);
 }
 
-void dog_terminal_say(const char *text) {
-    flush_output();
-    fprintf(stderr, "%s\n", text);
+void dog_terminal_error(const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    say(dog_terminal_has_colour() ? "dog: \033[1;31merror:\033[0m " : "dog: error: ", pattern,
+        arguments);
+    va_end(arguments);
+}
+
+void dog_terminal_say(const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    say("", pattern, arguments);
+    va_end(arguments);
+}
+
+int dog_terminal_fail_file(const char *verb, const char *path, int error) {
+    dog_terminal_error("cannot %s %s: %s", verb, path, dog_file_reason(error));
+    return DOG_EXIT_USAGE;
+}
+
+int dog_terminal_fail_memory(void) {
+    dog_terminal_error("out of memory");
+    return DOG_EXIT_LIMIT;
 }
 
 bool dog_terminal_write(void *context, const char *bytes, size_t length) {

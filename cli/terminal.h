@@ -20,7 +20,12 @@ bool dog_terminal_has_colour(void);
 
 // These write a line to standard error; the first puts "dog: error: " before it.
 void dog_terminal_error(const char *pattern, ...) DOG_PRINTF(1, 2);
-void dog_terminal_say(const char *text);
+void dog_terminal_say(const char *pattern, ...) DOG_PRINTF(1, 2);
+
+// These say what has failed, and give the exit status for it. The first says "cannot `verb` `path`"
+// and the reason for an errno value.
+int dog_terminal_fail_file(const char *verb, const char *path, int error);
+int dog_terminal_fail_memory(void);
 
 // Write to standard output and to standard error. They suit a DogOutput, and ignore its context.
 bool dog_terminal_write(void *context, const char *bytes, size_t length);

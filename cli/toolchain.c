@@ -32,14 +32,6 @@ static const char *const flags[] = {
     "-fno-plt",
 };
 
-bool dog_path_format(DogPath *path, const char *pattern, ...) {
-    va_list arguments;
-    va_start(arguments, pattern);
-    int length = vsnprintf(path->text, sizeof path->text, pattern, arguments);
-    va_end(arguments);
-    return length >= 0 && (size_t)length < sizeof path->text;
-}
-
 // ---- Workshops
 
 static bool name_files(DogWorkshop *workshop, const char *folder) {
@@ -56,7 +48,7 @@ bool dog_workshop_open(DogWorkshop *workshop, const char *parent) {
         name_files(workshop, folder) && mkdtemp(folder) != NULL) {
         return name_files(workshop, folder);
     }
-    dog_terminal_error("cannot make a folder in %s: %s", parent, dog_file_reason(errno));
+    dog_terminal_fail_file("make a folder in", parent, errno);
     return false;
 }
 
@@ -185,7 +177,7 @@ bool dog_toolchain_compile(const DogWorkshop *workshop, DogText source, DogProdu
 
     int error = dog_file_append(workshop->source.text, source);
     if (error != 0) {
-        dog_terminal_error("cannot write %s: %s", workshop->source.text, dog_file_reason(error));
+        dog_terminal_fail_file("write", workshop->source.text, error);
         return false;
     }
     if (!run(&command)) return false;

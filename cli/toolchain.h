@@ -4,16 +4,8 @@
 #ifndef DOG_CLI_TOOLCHAIN_H
 #define DOG_CLI_TOOLCHAIN_H
 
-#include <limits.h>
-
+#include "cli/path.h"
 #include "support/buffer.h"
-
-typedef struct DogPath {
-    char text[PATH_MAX];
-} DogPath;
-
-// Returns false, and says nothing, if the path is too long.
-bool dog_path_format(DogPath *path, const char *pattern, ...) DOG_PRINTF(2, 3);
 
 // A private folder, for one C file and what the compiler makes of it.
 typedef struct DogWorkshop {

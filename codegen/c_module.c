@@ -7,7 +7,8 @@
 
 static void write_heading(DogBuffer *out) {
     dog_buffer_format(out,
-                      "// Written by `dog build --emit-c`, Dog " DOG_VERSION ".\n"
+                      DOG_C_FIRST_WORDS
+                      ", Dog " DOG_VERSION ".\n"
                       "#include \"dog_native.h\"\n\n"
                       "#if DOG_NATIVE_STAMP != 0x%016" PRIx64 "\n"
                       "#error \"This file is for another build of Dog: generate it again\"\n"

@@ -5,6 +5,9 @@
 
 #include "bytecode/module.h"
 
+// How each generated file starts.
+#define DOG_C_FIRST_WORDS "// Written by `dog build --emit-c`"
+
 // Appends a file that defines `const DogNative dog_compiled_NAME`, where NAME is `name` with an
 // underscore for each byte that C would not take. The reader made `module` from `bytes`.
 //

@@ -21,7 +21,7 @@ typedef struct DogAdapter {
     json_t *launch;     // its arguments, which hold the text that `words` points to
     const char **words; // the program and its arguments, then the import folders
     DogDebuggee debuggee;
-    DogDebugger *debugger; // NULL before the launch and after the script's end
+    DogDebugger *debugger; // NULL before the launch
     bool is_configured, is_at_entry, is_ending, is_disconnected;
 
     DogBuffer output; // of the script, not yet sent
@@ -51,10 +51,6 @@ bool dog_adapter_check(DogAdapter *adapter, DogStatus status);
 // Output is gathered, and sent before any other message or when there is much of it.
 void dog_adapter_write(DogAdapter *adapter, const char *category, DogText text);
 void dog_adapter_flush(DogAdapter *adapter);
-
-static inline json_t *dog_adapter_string(const char *text) {
-    return dog_json_text(dog_text_of(text));
-}
 
 // These give NULL and 0 for a member that is absent or is something else.
 const char *dog_adapter_text(const json_t *object, const char *key);

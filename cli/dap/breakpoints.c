@@ -1,8 +1,7 @@
 // cli/dap/breakpoints.c: the requests that set breakpoints. Each replaces all of one set.
-#include <sys/stat.h>
-
 #include "bytecode/module.h"
 #include "cli/dap/adapter.h"
+#include "cli/path.h"
 
 // The breakpoints of one request.
 typedef struct Batch {
@@ -23,7 +22,7 @@ static Batch begin_batch(DogAdapter *adapter, const char *set) {
 
 static void reject(const Batch *batch, const char *message) {
     json_array_append_new(batch->answers, json_pack("{sb so}", "verified", false, "message",
-                                                    dog_adapter_string(message)));
+                                                    dog_json_string(message)));
 }
 
 static void add(const Batch *batch, DogBreakpoint breakpoint, const json_t *wanted) {
@@ -50,14 +49,9 @@ static void finish_batch(const Batch *batch) {
 // The editor may reach a file by another way than the compiler did. Returns NULL if the program has
 // no such file.
 static const char *compiled_path(const DogModule *module, const char *path) {
-    struct stat wanted;
-    if (stat(path, &wanted) != 0) return NULL;
     for (uint32_t i = 0; i < module->file_count; i++) {
-        struct stat found;
-        if (stat(module->files[i].local_path, &found) == 0 && found.st_dev == wanted.st_dev &&
-            found.st_ino == wanted.st_ino) {
-            return module->files[i].local_path;
-        }
+        const char *compiled = module->files[i].local_path;
+        if (dog_path_is_same_file(compiled, path)) return compiled;
     }
     return NULL;
 }

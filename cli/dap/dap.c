@@ -43,7 +43,7 @@ static void tell_of_pause(DogAdapter *adapter, const DogPause *pause) {
     const char *text =
         pause->reason == DOG_PAUSED_AT_OLDEST ? "nothing earlier is recorded" : pause->text;
     if (*text != '\0') {
-        json_object_set_new(body, "text", dog_adapter_string(text));
+        json_object_set_new(body, "text", dog_json_string(text));
         dog_adapter_write(adapter, "console", dog_text_of(text));
         dog_adapter_write(adapter, "console", dog_text_of("\n"));
     }

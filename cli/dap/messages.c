@@ -51,10 +51,10 @@ void dog_adapter_answer(DogAdapter *adapter, json_t *body) {
 // Braces mean something in a `format`, so the message goes in a variable.
 void dog_adapter_refuse(DogAdapter *adapter, const char *message) {
     json_t *response = new_response(adapter, false);
-    json_object_set_new(response, "message", dog_adapter_string(message));
+    json_object_set_new(response, "message", dog_json_string(message));
     send(adapter, response,
          json_pack("{s{si ss s{so}}}", "error", "id", REFUSAL_ID, "format", "{reason}", "variables",
-                   "reason", dog_adapter_string(message)));
+                   "reason", dog_json_string(message)));
 }
 
 bool dog_adapter_check(DogAdapter *adapter, DogStatus status) {

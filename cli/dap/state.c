@@ -40,16 +40,16 @@ void dog_adapter_threads(DogAdapter *adapter, const json_t *arguments) {
 // The editor needs an absolute path. One that it gave is kept as it is, links and all.
 static json_t *source_of(const DogCallView *call) {
     const char *slash = strrchr(call->path, '/');
-    json_t *source = json_pack("{so}", "name", dog_adapter_string(slash ? slash + 1 : call->path));
+    json_t *source = json_pack("{so}", "name", dog_json_string(slash ? slash + 1 : call->path));
     char *resolved = call->path[0] == '/' ? NULL : realpath(call->path, NULL);
-    json_object_set_new(source, "path", dog_adapter_string(resolved ? resolved : call->path));
+    json_object_set_new(source, "path", dog_json_string(resolved ? resolved : call->path));
     free(resolved);
     return source;
 }
 
 static json_t *frame_of(const DogAdapter *adapter, const DogCallView *call, DogCallPlace place) {
     return json_pack("{sI so so sI si}", "id", frame_id(place), "name",
-                     dog_adapter_string(call->function), "source", source_of(call), "line",
+                     dog_json_string(call->function), "source", source_of(call), "line",
                      (json_int_t)call->line - 1 + adapter->first_line, "column",
                      adapter->first_column);
 }
@@ -91,9 +91,9 @@ json_t *dog_adapter_watch_key(uint32_t members, const char *name) {
 }
 
 static json_t *value_of(const DogValueView *value, const char *text_key) {
-    json_t *described = json_pack("{so so sI}", text_key, dog_adapter_string(value->text), "type",
-                                  dog_adapter_string(value->type), "variablesReference",
-                                  (json_int_t)value->members);
+    json_t *described =
+        json_pack("{so so sI}", text_key, dog_json_string(value->text), "type",
+                  dog_json_string(value->type), "variablesReference", (json_int_t)value->members);
     if (value->length > 0) {
         json_object_set_new(described, "indexedVariables", json_integer((json_int_t)value->length));
     }
@@ -103,7 +103,7 @@ static json_t *value_of(const DogValueView *value, const char *text_key) {
 static void note_watch_name(DogAdapter *adapter, uint32_t members, const DogValueView *value) {
     json_t *key = dog_adapter_watch_key(members, value->name);
     json_object_set_new(adapter->watch_names, json_string_value(key),
-                        dog_adapter_string(value->watch_name));
+                        dog_json_string(value->watch_name));
     json_decref(key);
 }
 
@@ -124,7 +124,7 @@ void dog_adapter_variables(DogAdapter *adapter, const json_t *arguments) {
         const DogValueView *value = &values.items[i];
         if (!passes_filter(dog_adapter_text(arguments, "filter"), value)) continue;
         json_t *variable = value_of(value, "value");
-        json_object_set_new(variable, "name", dog_adapter_string(value->name));
+        json_object_set_new(variable, "name", dog_json_string(value->name));
         json_array_append_new(variables, variable);
         if (value->watch_name != NULL) note_watch_name(adapter, members, value);
     }

@@ -1,5 +1,5 @@
 // cli/debug/commands.c: the commands of `dog debug`, in one table that its help is also made from.
-#include "cli/debug/session.h"
+#include "cli/debug/console.h"
 #include "support/number.h"
 #include "support/suggest.h"
 
@@ -9,7 +9,7 @@ static const char spaces[] = " \t\r\n";
 
 typedef struct Command {
     const char *name, *short_name, *operands, *help;
-    void (*obey)(DogSession *session, char *rest); // NULL for a move
+    void (*obey)(DogConsole *console, char *rest); // NULL for a move
     DogStride stride;
 } Command;
 
@@ -56,21 +56,21 @@ static const char *split_condition(char *text) {
     return NULL;
 }
 
-static void add_breakpoint(DogSession *session, DogBreakpoint breakpoint) {
-    if (session->breakpoint_count == DOG_MOST_BREAKPOINTS) {
+static void add_breakpoint(DogConsole *console, DogBreakpoint breakpoint) {
+    if (console->breakpoint_count == DOG_MOST_BREAKPOINTS) {
         printf("error: a session can have only %d breakpoints\n", DOG_MOST_BREAKPOINTS);
-    } else if (dog_session_check(session,
-                                 dog_debug_add_breakpoint(session->debugger, &breakpoint))) {
-        session->breakpoints[session->breakpoint_count] = breakpoint;
-        dog_session_show_breakpoint(session, session->breakpoint_count++);
+    } else if (dog_console_check(console,
+                                 dog_debug_add_breakpoint(console->debugger, &breakpoint))) {
+        console->breakpoints[console->breakpoint_count] = breakpoint;
+        dog_console_show_breakpoint(console, console->breakpoint_count++);
     }
 }
 
-static void obey_break(DogSession *session, char *rest) {
+static void obey_break(DogConsole *console, char *rest) {
     DogBreakpoint breakpoint = {DOG_BREAK_AT_LINE, rest, .condition = split_condition(rest)};
     char *colon = strrchr(rest, ':');
     DogCallView call;
-    if (!dog_session_find_call(session, session->place, &call)) return;
+    if (!dog_console_find_call(console, console->place, &call)) return;
     breakpoint.line = call.line;
     if (*rest == '\0' || read_number(rest, &breakpoint.line)) {
         breakpoint.name = call.path;
@@ -79,134 +79,134 @@ static void obey_break(DogSession *session, char *rest) {
     } else {
         breakpoint.kind = DOG_BREAK_IN_FUNCTION;
     }
-    add_breakpoint(session, breakpoint);
+    add_breakpoint(console, breakpoint);
 }
 
-static void obey_watch(DogSession *session, char *rest) {
+static void obey_watch(DogConsole *console, char *rest) {
     const char *condition = split_condition(rest);
-    add_breakpoint(session, (DogBreakpoint){DOG_BREAK_ON_CHANGE, rest, .condition = condition});
+    add_breakpoint(console, (DogBreakpoint){DOG_BREAK_ON_CHANGE, rest, .condition = condition});
 }
 
-static void obey_catch(DogSession *session, char *rest) {
+static void obey_catch(DogConsole *console, char *rest) {
     const char *condition = split_condition(rest);
-    add_breakpoint(session, (DogBreakpoint){DOG_BREAK_ON_THROW, *rest == '\0' ? NULL : rest,
+    add_breakpoint(console, (DogBreakpoint){DOG_BREAK_ON_THROW, *rest == '\0' ? NULL : rest,
                                             .condition = condition});
 }
 
-static void obey_delete(DogSession *session, char *rest) {
+static void obey_delete(DogConsole *console, char *rest) {
     uint32_t number = 0;
     if (!require_number(rest, &number)) return;
-    if (number == 0 || number > session->breakpoint_count ||
-        session->breakpoints[number - 1].id == 0) {
+    if (number == 0 || number > console->breakpoint_count ||
+        console->breakpoints[number - 1].id == 0) {
         printf("error: there is no breakpoint %u\n", number);
         return;
     }
-    dog_debug_remove_breakpoint(session->debugger, session->breakpoints[number - 1].id);
-    session->breakpoints[number - 1].id = 0;
+    dog_debug_remove_breakpoint(console->debugger, console->breakpoints[number - 1].id);
+    console->breakpoints[number - 1].id = 0;
 }
 
 // ---- Moving and selecting ----
 
-static void obey_back(DogSession *session, char *rest) {
+static void obey_back(DogConsole *console, char *rest) {
     const Command *move = find_command(*rest == '\0' ? "next" : rest);
     if (move == NULL || move->obey != NULL || move->stride == DOG_STRIDE_END) {
         puts("error: 'back' takes 'next', 'step', 'out', 'instruction' or 'continue'");
         return;
     }
-    session->has_move = true;
-    session->move = (DogMove){move->stride, true};
+    console->has_move = true;
+    console->move = (DogMove){move->stride, true};
 }
 
-static void select_call(DogSession *session, DogCallPlace place) {
+static void select_call(DogConsole *console, DogCallPlace place) {
     DogCallView call;
-    if (dog_session_find_call(session, place, &call)) {
-        session->place = place;
-        dog_session_show_selected(session);
+    if (dog_console_find_call(console, place, &call)) {
+        console->place = place;
+        dog_console_show_selected(console);
     } else {
         puts("error: there is no such call; see 'where' and 'coroutines'");
     }
 }
 
-static void obey_frame(DogSession *session, char *rest) {
-    DogCallPlace place = session->place;
-    if (*rest == '\0' || require_number(rest, &place.depth)) select_call(session, place);
+static void obey_frame(DogConsole *console, char *rest) {
+    DogCallPlace place = console->place;
+    if (*rest == '\0' || require_number(rest, &place.depth)) select_call(console, place);
 }
 
-static void obey_coroutine(DogSession *session, char *rest) {
+static void obey_coroutine(DogConsole *console, char *rest) {
     DogCallPlace place = {0, 0};
-    if (require_number(rest, &place.stack)) select_call(session, place);
+    if (require_number(rest, &place.stack)) select_call(console, place);
 }
 
 // ---- Looking ----
 
-static void evaluate(const DogSession *session, const char *text, bool expands) {
+static void evaluate(const DogConsole *console, const char *text, bool expands) {
     DogValueViews results;
-    DogStatus status = dog_debug_evaluate(session->debugger, session->place, text, &results);
-    if (!dog_session_check(session, status)) return;
+    DogStatus status = dog_debug_evaluate(console->debugger, console->place, text, &results);
+    if (!dog_console_check(console, status)) return;
     for (size_t i = 0; i < results.count; i++) {
         if (expands && results.items[i].members != 0) {
-            dog_session_show_members(session, results.items[i].members);
+            dog_console_show_members(console, results.items[i].members);
         } else {
             puts(results.items[i].text);
         }
     }
 }
 
-static void obey_print(DogSession *session, char *rest) { evaluate(session, rest, false); }
-static void obey_expand(DogSession *session, char *rest) { evaluate(session, rest, true); }
+static void obey_print(DogConsole *console, char *rest) { evaluate(console, rest, false); }
+static void obey_expand(DogConsole *console, char *rest) { evaluate(console, rest, true); }
 
 // The commands that take nothing all have to have the table's signature.
 // NOLINTBEGIN(readability-non-const-parameter)
 
-static void obey_breakpoints(DogSession *session, char *rest) {
+static void obey_breakpoints(DogConsole *console, char *rest) {
     (void)rest;
-    for (uint32_t i = 0; i < session->breakpoint_count; i++) {
-        if (session->breakpoints[i].id != 0) dog_session_show_breakpoint(session, i);
+    for (uint32_t i = 0; i < console->breakpoint_count; i++) {
+        if (console->breakpoints[i].id != 0) dog_console_show_breakpoint(console, i);
     }
 }
 
-static void obey_up(DogSession *session, char *rest) {
+static void obey_up(DogConsole *console, char *rest) {
     (void)rest;
-    select_call(session, (DogCallPlace){session->place.stack, session->place.depth + 1});
+    select_call(console, (DogCallPlace){console->place.stack, console->place.depth + 1});
 }
 
-static void obey_down(DogSession *session, char *rest) {
+static void obey_down(DogConsole *console, char *rest) {
     (void)rest;
-    select_call(session, (DogCallPlace){session->place.stack, session->place.depth - 1});
+    select_call(console, (DogCallPlace){console->place.stack, console->place.depth - 1});
 }
 
-static void obey_where(DogSession *session, char *rest) {
+static void obey_where(DogConsole *console, char *rest) {
     (void)rest;
-    dog_session_show_stack(session);
+    dog_console_show_stack(console);
 }
 
-static void obey_coroutines(DogSession *session, char *rest) {
+static void obey_coroutines(DogConsole *console, char *rest) {
     (void)rest;
-    dog_session_show_stacks(session);
+    dog_console_show_stacks(console);
 }
 
-static void obey_locals(DogSession *session, char *rest) {
-    (void)rest;
-    DogCallView call;
-    if (dog_session_find_call(session, session->place, &call))
-        dog_session_show_members(session, call.locals);
-}
-
-static void obey_globals(DogSession *session, char *rest) {
+static void obey_locals(DogConsole *console, char *rest) {
     (void)rest;
     DogCallView call;
-    if (dog_session_find_call(session, session->place, &call))
-        dog_session_show_members(session, call.globals);
+    if (dog_console_find_call(console, console->place, &call))
+        dog_console_show_members(console, call.locals);
 }
 
-static void obey_list(DogSession *session, char *rest) {
+static void obey_globals(DogConsole *console, char *rest) {
     (void)rest;
     DogCallView call;
-    if (dog_session_find_call(session, session->place, &call))
-        dog_session_show_source(&call, LINES_AROUND);
+    if (dog_console_find_call(console, console->place, &call))
+        dog_console_show_members(console, call.globals);
 }
 
-static void obey_help(DogSession *session, char *rest);
+static void obey_list(DogConsole *console, char *rest) {
+    (void)rest;
+    DogCallView call;
+    if (dog_console_find_call(console, console->place, &call))
+        dog_console_show_source(&call, LINES_AROUND);
+}
+
+static void obey_help(DogConsole *console, char *rest);
 
 // clang-format off
 static const Command commands[] = {
@@ -237,8 +237,8 @@ static const Command commands[] = {
 };
 // clang-format on
 
-static void obey_help(DogSession *session, char *rest) {
-    (void)session, (void)rest;
+static void obey_help(DogConsole *console, char *rest) {
+    (void)console, (void)rest;
     for (const Command *at = commands; at < commands + DOG_COUNT(commands); at++) {
         printf("%-3s%-12s%-19s%s\n", at->short_name, at->name, at->operands, at->help);
     }
@@ -253,7 +253,7 @@ static const Command *find_command(const char *word) {
     return NULL;
 }
 
-const char *dog_session_command_name(size_t index) {
+const char *dog_console_command_name(size_t index) {
     return index < DOG_COUNT(commands) ? commands[index].name : NULL;
 }
 
@@ -269,7 +269,7 @@ static void refuse_unknown(const char *word) {
     }
 }
 
-void dog_session_obey(DogSession *session, char *line) {
+void dog_console_obey(DogConsole *console, char *line) {
     char *word = trim(line);
     if (*word == '\0') return;
     char *rest = split_word(word);
@@ -281,9 +281,9 @@ void dog_session_obey(DogSession *session, char *line) {
     } else if (*command->operands != '[' && *command->operands != '\0' && *rest == '\0') {
         printf("error: '%s' takes %s\n", command->name, command->operands);
     } else if (command->obey != NULL) {
-        command->obey(session, rest);
+        command->obey(console, rest);
     } else {
-        session->has_move = true;
-        session->move = (DogMove){command->stride, false};
+        console->has_move = true;
+        console->move = (DogMove){command->stride, false};
     }
 }

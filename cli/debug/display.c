@@ -1,19 +1,19 @@
 // cli/debug/display.c: what `dog debug` prints. All of it goes to standard output.
-#include "cli/debug/session.h"
+#include "cli/debug/console.h"
 #include "support/source.h"
 
 enum { MOST_ROWS = 100 };
 
-bool dog_session_check(const DogSession *session, DogStatus status) {
+bool dog_console_check(const DogConsole *console, DogStatus status) {
     if (status == DOG_OK) return true;
-    DogFailure failure = dog_failure(session->debuggee.script.vm);
+    DogFailure failure = dog_failure(console->debuggee.script.vm);
     printf("%s: %s\n", status == DOG_THROWN ? failure.kind : "error", failure.message);
     return false;
 }
 
-bool dog_session_find_call(const DogSession *session, DogCallPlace place, DogCallView *call) {
+bool dog_console_find_call(const DogConsole *console, DogCallPlace place, DogCallView *call) {
     DogCallViews calls;
-    dog_debug_calls(session->debugger, place, 1, &calls);
+    dog_debug_calls(console->debugger, place, 1, &calls);
     if (calls.count == 1) *call = calls.items[0];
     return calls.count == 1;
 }
@@ -41,7 +41,7 @@ static void quote(void *context) {
     }
 }
 
-void dog_session_show_source(const DogCallView *call, uint32_t lines_around) {
+void dog_console_show_source(const DogCallView *call, uint32_t lines_around) {
     Quoting quoting = {.call = call, .lines_around = lines_around};
     dog_arena_init(&quoting.arena, dog_allocator_default());
     dog_arena_protect(&quoting.arena, quote, &quoting);
@@ -58,67 +58,67 @@ static void show_row(bool is_selected, uint32_t number, const DogCallView *call)
     putchar('\n');
 }
 
-void dog_session_show_selected(const DogSession *session) {
+void dog_console_show_selected(const DogConsole *console) {
     DogCallView call;
-    if (!dog_session_find_call(session, session->place, &call)) return;
+    if (!dog_console_find_call(console, console->place, &call)) return;
     fputs("in ", stdout);
     write_call(&call);
     putchar('\n');
-    dog_session_show_source(&call, 0);
+    dog_console_show_source(&call, 0);
 }
 
-static void write_reason(const DogSession *session, const DogPause *pause) {
+static void write_reason(const DogConsole *console, const DogPause *pause) {
     if (pause->reason == DOG_PAUSED_AT_OLDEST) puts("nothing earlier is recorded");
     if (pause->reason != DOG_PAUSED_AT_BREAKPOINT) return;
     if (pause->breakpoint.kind == DOG_BREAK_ON_FAILURE) fputs("failure", stdout);
-    for (uint32_t i = 0; i < session->breakpoint_count; i++) {
-        if (session->breakpoints[i].id == pause->breakpoint.id) printf("breakpoint %u", i + 1);
+    for (uint32_t i = 0; i < console->breakpoint_count; i++) {
+        if (console->breakpoints[i].id == pause->breakpoint.id) printf("breakpoint %u", i + 1);
     }
     printf("%s%s\n", *pause->text == '\0' ? "" : ": ", pause->text);
 }
 
-void dog_session_show_pause(const DogSession *session, const DogPause *pause) {
-    write_reason(session, pause);
+void dog_console_show_pause(const DogConsole *console, const DogPause *pause) {
+    write_reason(console, pause);
     if (pause->steps_back > 0) fputs("earlier, ", stdout);
-    dog_session_show_selected(session);
+    dog_console_show_selected(console);
     DogCallView call;
     const char *instruction = NULL;
-    if (session->move.stride == DOG_STRIDE_INSTRUCTION &&
-        dog_session_find_call(session, session->place, &call) &&
-        dog_debug_instruction(session->debugger, session->place, &instruction) == DOG_OK) {
+    if (console->move.stride == DOG_STRIDE_INSTRUCTION &&
+        dog_console_find_call(console, console->place, &call) &&
+        dog_debug_instruction(console->debugger, console->place, &instruction) == DOG_OK) {
         printf("%5s | %u: %s\n", "", call.instruction, instruction);
     }
 }
 
 // A deep stack is shown around the selected call.
-void dog_session_show_stack(const DogSession *session) {
-    DogCallPlace first = session->place;
+void dog_console_show_stack(const DogConsole *console) {
+    DogCallPlace first = console->place;
     first.depth = first.depth < MOST_ROWS ? 0 : first.depth - MOST_ROWS / 2;
     DogCallViews calls;
-    if (!dog_session_check(session,
-                           dog_debug_calls(session->debugger, first, MOST_ROWS + 1, &calls)))
+    if (!dog_console_check(console,
+                           dog_debug_calls(console->debugger, first, MOST_ROWS + 1, &calls)))
         return;
     for (uint32_t i = 0; i < calls.count && i < MOST_ROWS; i++) {
-        show_row(first.depth + i == session->place.depth, first.depth + i, &calls.items[i]);
+        show_row(first.depth + i == console->place.depth, first.depth + i, &calls.items[i]);
     }
     if (calls.count > MOST_ROWS) puts("  ... and more; select a deeper one with 'frame'");
 }
 
-void dog_session_show_stacks(const DogSession *session) {
+void dog_console_show_stacks(const DogConsole *console) {
     uint32_t count = 0;
-    dog_session_check(session, dog_debug_count_stacks(session->debugger, &count));
+    dog_console_check(console, dog_debug_count_stacks(console->debugger, &count));
     for (uint32_t i = 0; i < count && i < MOST_ROWS; i++) {
         DogCallView call;
-        if (dog_session_find_call(session, (DogCallPlace){i, 0}, &call))
-            show_row(i == session->place.stack, i, &call);
+        if (dog_console_find_call(console, (DogCallPlace){i, 0}, &call))
+            show_row(i == console->place.stack, i, &call);
     }
     if (count > MOST_ROWS) printf("  ... and %u more\n", count - MOST_ROWS);
 }
 
-void dog_session_show_members(const DogSession *session, uint32_t members) {
+void dog_console_show_members(const DogConsole *console, uint32_t members) {
     DogValueViews values;
-    if (!dog_session_check(
-            session, dog_debug_members(session->debugger, members, 0, MOST_ROWS + 1, &values)))
+    if (!dog_console_check(
+            console, dog_debug_members(console->debugger, members, 0, MOST_ROWS + 1, &values)))
         return;
     for (size_t i = 0; i < values.count && i < MOST_ROWS; i++) {
         const DogValueView *value = &values.items[i];
@@ -128,8 +128,8 @@ void dog_session_show_members(const DogSession *session, uint32_t members) {
     if (values.count > MOST_ROWS) puts("... and more");
 }
 
-void dog_session_show_breakpoint(const DogSession *session, uint32_t index) {
-    const DogBreakpoint *breakpoint = &session->breakpoints[index];
+void dog_console_show_breakpoint(const DogConsole *console, uint32_t index) {
+    const DogBreakpoint *breakpoint = &console->breakpoints[index];
     const char *name = breakpoint->name == NULL ? "any error" : breakpoint->name;
     printf("breakpoint %u ", index + 1);
     switch (breakpoint->kind) {

@@ -30,7 +30,7 @@ static char rank_of(const DogSymbol *symbol) {
 static void add_symbol(Offer *offer, const DogSymbol *symbol, const char *label, char rank) {
     DogLspRequest *request = offer->request;
     json_t *item = add_item(offer, label, dog_lsp_kinds(symbol).completion, rank);
-    json_object_set_new(item, "detail", dog_lsp_string(dog_lsp_declaration(request, symbol)));
+    json_object_set_new(item, "detail", dog_json_string(dog_lsp_declaration(request, symbol)));
     const char *doc = dog_lsp_doc(request, symbol);
     if (doc[0] == '\0') return;
     json_object_set_new(item, "documentation",

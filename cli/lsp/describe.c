@@ -244,5 +244,5 @@ DogLspKinds dog_lsp_kinds(const DogSymbol *symbol) {
 
 json_t *dog_lsp_markup(const char *text, bool is_markdown) {
     return json_pack("{ss so}", "kind", is_markdown ? "markdown" : "plaintext", "value",
-                     dog_lsp_string(text));
+                     dog_json_string(text));
 }

@@ -21,12 +21,12 @@ static json_t *convert(DogLspRequest *request, const DogDiagnostic *diagnostic) 
         }
         json_t *location = dog_lsp_location(request, note->source, note->span);
         json_array_append_new(related, json_pack("{so so}", "location", location, "message",
-                                                 dog_lsp_string(note->message)));
+                                                 dog_json_string(note->message)));
     }
     int severity = diagnostic->severity == DOG_SEVERITY_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
     return json_pack("{so si ss so so}", "range",
                      dog_lsp_range(request, remark->source, remark->span), "severity", severity,
-                     "source", "dog", "message", dog_lsp_string(message), "relatedInformation",
+                     "source", "dog", "message", dog_json_string(message), "relatedInformation",
                      related);
 }
 

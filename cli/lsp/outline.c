@@ -31,10 +31,10 @@ static Parent add_entry(const Outline *outline, Parent parent, Entry entry) {
     // The protocol wants the name inside the whole, which mended code need not give.
     if (entry.name_span.end > entry.whole.end) entry.whole.end = entry.name_span.end;
     json_t *range = dog_lsp_range(request, outline->source, entry.whole);
-    json_t *object = json_pack("{so si}", "name", dog_lsp_string(entry.name), "kind", entry.kind);
+    json_t *object = json_pack("{so si}", "name", dog_json_string(entry.name), "kind", entry.kind);
     if (request->server->nests_symbols) {
         json_object_update_new(object,
-                               json_pack("{so so so s[]}", "detail", dog_lsp_string(entry.detail),
+                               json_pack("{so so so s[]}", "detail", dog_json_string(entry.detail),
                                          "range", range, "selectionRange",
                                          dog_lsp_range(request, outline->source, entry.name_span),
                                          "children"));

@@ -2,7 +2,7 @@
 #include "cli/lsp/request.h"
 
 json_t *dog_lsp_new_error(DogLspError code, const char *message) {
-    return json_pack("{si so}", "code", code, "message", dog_lsp_string(message));
+    return json_pack("{si so}", "code", code, "message", dog_json_string(message));
 }
 
 json_t *dog_lsp_fail(DogLspRequest *request, DogLspError code, const char *pattern, ...) {

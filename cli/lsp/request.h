@@ -77,6 +77,4 @@ const char *dog_lsp_finish_text(DogLspRequest *request);
 // missing.
 json_t *dog_lsp_get(json_t *object, ...) __attribute__((sentinel));
 
-static inline json_t *dog_lsp_string(const char *text) { return dog_json_text(dog_text_of(text)); }
-
 #endif

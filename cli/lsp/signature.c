@@ -14,9 +14,9 @@ static json_t *convert(const DogLspSignature *signature) {
         json_array_append_new(
             parameters, json_pack("{so}", "label", dog_json_text(parameter_text(signature, i))));
     }
-    json_t *doc = signature->doc[0] == '\0' ? NULL : dog_lsp_string(signature->doc);
-    return json_pack("{so so* so}", "label", dog_lsp_string(signature->label), "documentation", doc,
-                     "parameters", parameters);
+    json_t *doc = signature->doc[0] == '\0' ? NULL : dog_json_string(signature->doc);
+    return json_pack("{so so* so}", "label", dog_json_string(signature->label), "documentation",
+                     doc, "parameters", parameters);
 }
 
 // `label` names the argument if it is not empty.

@@ -7,6 +7,7 @@
 
 #include "cli/lsp/document.h"
 #include "cli/lsp/uri.h"
+#include "cli/path.h"
 
 static void set_folder(DogLspRequest *request, const json_t *uri, bool is_present) {
     const char *path = dog_lsp_path_of(request->arena, uri);
@@ -71,11 +72,10 @@ static void read_listing(void *context) {
         const char *name = entry->d_name;
         if (name[0] == '.' || strcmp(name, "node_modules") == 0) continue;
         const char *path = dog_arena_format(walk->arena, "%s/%s", folder, name);
-        const char *suffix = strrchr(name, '.');
         struct stat status;
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
             DOG_PUSH(walk->arena, &walk->folders, path);
-        } else if (suffix != NULL && strcmp(suffix, ".dog") == 0) {
+        } else if (dog_path_is_source(name)) {
             add_source(walk, path);
         }
     }

@@ -36,7 +36,7 @@ static void take_line(Prompt *prompt, DogText line) {
     dog_buffer_add(input, line);
     if (input->failed) {
         prompt->is_done = true;
-        prompt->status = dog_script_fail_memory();
+        prompt->status = dog_terminal_fail_memory();
     } else if (dog_session_enter(&prompt->session, dog_buffer_text(input), &status)) {
         input->length = 0;
         conclude(prompt, status);
@@ -68,7 +68,7 @@ static int run(const DogOptions *options) {
     if (prompt.status == DOG_EXIT_OK) {
         DogLineEditor *editor = dog_line_editor_open("history", complete, &prompt);
         if (editor == NULL) {
-            prompt.status = dog_script_fail_memory();
+            prompt.status = dog_terminal_fail_memory();
         } else {
             converse(&prompt, editor);
             dog_line_editor_close(editor);

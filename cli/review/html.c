@@ -243,7 +243,7 @@ static void add_source(Page *page, uint32_t file) {
 // ---- The page ----
 
 static void add_head(Page *page, bool is_stripped) {
-    const char *path = page->module->files[page->module->file_count - 1].path;
+    const char *path = dog_module_entry_file(page->module)->path;
     add(page, "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
               "<meta http-equiv=\"Content-Security-Policy\" "
               "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"

@@ -2,11 +2,11 @@
 //
 // A failed allocation in the arena jumps away, which would leak Jansson's values. So no value is
 // held while the arena is used: the texts come first, and each function is dumped by itself.
-#include "cli/channel.h"
+#include "cli/json.h"
 #include "cli/review/review.h"
 
 static json_t *text_of(const char *string) {
-    return string == NULL ? json_null() : dog_json_text(dog_text_of(string));
+    return string == NULL ? json_null() : dog_json_string(string);
 }
 
 // These pass on a NULL, which is how Jansson says that it has run out of memory.
@@ -20,16 +20,6 @@ static json_t *set(json_t *object, const char *key, json_t *value) {
     if (json_object_set_new(object, key, value) == 0) return object;
     json_decref(object);
     return NULL;
-}
-
-static int add_to_buffer(const char *bytes, size_t length, void *out) {
-    dog_buffer_add(out, (DogText){bytes, length});
-    return 0;
-}
-
-static void dump(DogBuffer *out, json_t *value, size_t flags) {
-    if (json_dump_callback(value, add_to_buffer, out, flags) != 0) out->failed = true;
-    json_decref(value);
 }
 
 // ---- Listings ----
@@ -118,13 +108,13 @@ static json_t *describe_function(DogReview *review, const DogFunction *function)
 void dog_review_write_json(DogReview *review) {
     const DogModule *module = review->listing.module;
     dog_buffer_add_string(review->out, "{\"files\": ");
-    dump(review->out, describe_files(module), 0);
+    dog_json_write(review->out, describe_files(module), 0);
     dog_buffer_add_string(review->out, ",\n\"functions\": [");
     const char *separator = "\n";
     for (uint32_t i = 0; i < module->function_count; i++) {
         if (!review->is_chosen[i]) continue;
         dog_buffer_add_string(review->out, separator);
-        dump(review->out, describe_function(review, &module->functions[i]), 0);
+        dog_json_write(review->out, describe_function(review, &module->functions[i]), 0);
         dog_arena_reset(review->listing.pieces);
         separator = ",\n";
     }
@@ -153,6 +143,6 @@ void dog_review_write_statistics_json(DogReview *review, const DogStatistics *st
         groups = set(groups, dog_grouping_name(grouping), rows);
     }
     json_t *total = add_tally(json_object(), &statistics->total, true);
-    dump(review->out, set(total, "by", groups), JSON_INDENT(2));
+    dog_json_write(review->out, set(total, "by", groups), JSON_INDENT(2));
     dog_buffer_add_byte(review->out, '\n');
 }

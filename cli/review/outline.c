@@ -40,7 +40,7 @@ static uint32_t number_name(Outliner *self, const char *name) {
 
 // The entry file gets 0, whatever its name.
 static uint32_t number_file_name(Outliner *self, const char *name) {
-    const char *entry = self->module->files[self->module->file_count - 1].name;
+    const char *entry = dog_module_entry_file(self->module)->name;
     uint32_t number = name == NULL ? 0 : number_name(self, name);
     return number == number_name(self, entry) ? 0 : number;
 }

@@ -6,8 +6,9 @@
 #include <sys/stat.h>
 
 #include "api/host.h"
-#include "cli/paths.h"
 #include "cli/script.h"
+#include "cli/sources.h"
+#include "cli/terminal.h"
 #include "cli/test/report.h"
 #include "lexer/lexer.h"
 #include "support/file.h"
@@ -116,7 +117,7 @@ static bool is_new(Suite *suite, const char *path) {
 typedef struct Search {
     Suite *suite;
     const char *root;
-    DogPaths sources;
+    DogSources sources;
 } Search;
 
 static void test_sources(void *context) {
@@ -133,11 +134,12 @@ static void test_sources(void *context) {
 
 static void test_path(Suite *suite, const char *path) {
     Search search = {.suite = suite, .root = path};
-    int status = dog_paths_find_sources(&search.sources, path);
-    if (!dog_arena_protect(&suite->arena, test_sources, &search)) status = dog_script_fail_memory();
+    int status = dog_sources_find(&search.sources, path);
+    if (!dog_arena_protect(&suite->arena, test_sources, &search))
+        status = dog_terminal_fail_memory();
     if (status != DOG_EXIT_OK) dog_test_report_broken(&suite->report, path);
     note_status(suite, status);
-    dog_paths_free(&search.sources);
+    dog_sources_free(&search.sources);
 }
 
 // A file that is not its program's entry imports from a root above it. The likely ones are tried
@@ -160,7 +162,7 @@ static int test(const DogOptions *options) {
                    .filter = filter == NULL ? "" : filter,
                    .report.is_tap = options->values[DOG_OPTION_TAP] != NULL};
     const char **folders = calloc(options->import_count + EXTRA_FOLDERS, sizeof *folders);
-    if (folders == NULL) return dog_script_fail_memory();
+    if (folders == NULL) return dog_terminal_fail_memory();
     memcpy(folders, options->import_folders, (options->import_count + 1) * sizeof *folders);
     suite.options.import_folders = folders;
     suite.options.operand_count = 0;

@@ -225,7 +225,8 @@ class Streams(Case):
         script = self.write("a.dog", "import os;\nfn dive(n: int) -> int { return 1 / n + dive(n - 1); }\n"
                             "fn main() { dive(os.args()[0].to_int()!); }")
         self.fails(self.dog(script, "5"), 1, r"the same 5 more times\n  at main")
-        self.fails(self.dog(script, "-1"), 1, r"\)\n  ... the same again\n  ... and more calls, which are not counted\n$")
+        self.fails(self.dog(script, "-1"), 1,
+                   r"\)\n  ... the same again\n  ... and more calls, which are not counted\n$")
 
     def test_a_closed_pipe_ends_the_script(self) -> None:
         result = self.shell('fn main() { while true { print("y"); } }', '"$0" a.dog | head -n 1')

@@ -64,6 +64,15 @@ class Compiler(NativeCase):
         self.assertIn("const DogNative dog_compiled_2_odd_name =", text)
         self.assertEqual(self.succeeds(self.native(script)), "17\n")
 
+    def test_the_default_name_never_replaces_a_hosts_own_c(self) -> None:
+        script = self.write("game.dog", HELLO)
+        for _ in range(2):
+            self.succeeds(self.dog("build", "--emit-c", script))
+        host = self.write("game.c", "int main(void) {}")
+        self.fails(self.dog("build", "--emit-c", script), 2, "will not replace .*game.c")
+        self.assertEqual(host.read_text(), "int main(void) {}")
+        self.succeeds(self.dog("build", "--emit-c", script, "-o", host))
+
     def test_the_c_refuses_another_header_and_fast_maths(self) -> None:
         self.succeeds(self.dog("build", "--emit-c", self.write("a.dog", HELLO)))
         source = self.folder / "a.c"

@@ -1,4 +1,4 @@
-// cli/list.c: dog list.
+// cli/review/list.c: dog list.
 #include "api/host.h"
 #include "bytecode/listing_text.h"
 #include "cli/review/review.h"

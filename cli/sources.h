@@ -1,18 +1,18 @@
-// cli/paths.h: the source files that a PATH operand stands for.
-#ifndef DOG_CLI_PATHS_H
-#define DOG_CLI_PATHS_H
+// cli/sources.h: the source files that a PATH operand stands for.
+#ifndef DOG_CLI_SOURCES_H
+#define DOG_CLI_SOURCES_H
 
 #include "support/list.h"
 
-typedef struct DogPaths {
+typedef struct DogSources {
     DogArena arena;
     DOG_LIST(const char *) list;
-} DogPaths;
+} DogSources;
 
 // Lists the .dog files in or below a folder, in the order of their names' bytes. Hidden entries and
 // symbolic links below it are passed over. Any other path is listed as it is. Returns an exit
 // status, having reported each folder that cannot be read. Either way the caller frees the list.
-int dog_paths_find_sources(DogPaths *paths, const char *path);
-void dog_paths_free(DogPaths *paths);
+int dog_sources_find(DogSources *sources, const char *path);
+void dog_sources_free(DogSources *sources);
 
 #endif

@@ -1,5 +1,4 @@
-// cli/diff.c: dog diff.
-#include "api/host.h"
+// cli/review/diff.c: dog diff.
 #include "cli/review/compare.h"
 #include "cli/script.h"
 #include "cli/terminal.h"
@@ -20,7 +19,7 @@ static int compare(Job *job) {
     job->out = dog_buffer_new(dog_allocator_default());
     int status = DOG_EXIT_OK;
     if (!dog_arena_protect(&job->arena, run_job, job) || job->out.failed) {
-        status = dog_script_conclude(&job->new, dog_host_fail_memory(job->new.vm));
+        status = dog_terminal_fail_memory();
     } else if (job->out.length > 0) {
         dog_terminal_write(NULL, job->out.bytes, job->out.length);
         status = DOG_EXIT_DIFFERENT;

@@ -1,34 +1,28 @@
-// cli/paths.c: walks folders. The system's limit on a path's length bounds the recursion.
-#include "cli/paths.h"
+// cli/sources.c: walks folders. The system's limit on a path's length bounds the recursion.
+#include "cli/sources.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "cli/command.h"
+#include "cli/exit.h"
+#include "cli/path.h"
 #include "cli/terminal.h"
-#include "support/file.h"
 
 typedef struct Search {
-    DogPaths *paths;
+    DogSources *sources;
     const char *root;
     DIR *open_folder; // closed by the caller if the work is abandoned
     int status;
 } Search;
 
 static void refuse(Search *search, const char *path) {
-    dog_terminal_error("cannot read %s: %s", path, dog_file_reason(errno));
-    search->status = DOG_EXIT_USAGE;
-}
-
-static bool is_source(const char *path) {
-    const char *suffix = strrchr(path, '.');
-    return suffix != NULL && strcmp(suffix, ".dog") == 0;
+    search->status = dog_terminal_fail_file("read", path, errno);
 }
 
 static void search_folder(Search *search, const char *folder) {
-    DogArena *arena = &search->paths->arena;
+    DogArena *arena = &search->sources->arena;
     search->open_folder = opendir(folder);
     if (search->open_folder == NULL) {
         refuse(search, folder);
@@ -49,8 +43,8 @@ static void search_folder(Search *search, const char *folder) {
             refuse(search, entries.items[i]);
         } else if (S_ISDIR(status.st_mode)) {
             search_folder(search, entries.items[i]);
-        } else if (S_ISREG(status.st_mode) && is_source(entries.items[i])) {
-            DOG_PUSH(arena, &search->paths->list, entries.items[i]);
+        } else if (S_ISREG(status.st_mode) && dog_path_is_source(entries.items[i])) {
+            DOG_PUSH(arena, &search->sources->list, entries.items[i]);
         }
     }
 }
@@ -61,27 +55,27 @@ static int compare_paths(const void *first, const void *second) {
 
 static void run_search(void *context) {
     Search *search = context;
-    DogPaths *paths = search->paths;
+    DogSources *sources = search->sources;
     struct stat status;
     if (stat(search->root, &status) == 0 && S_ISDIR(status.st_mode)) {
         search_folder(search, search->root);
     } else {
-        DOG_PUSH(&paths->arena, &paths->list, search->root);
+        DOG_PUSH(&sources->arena, &sources->list, search->root);
     }
-    if (paths->list.count > 1) {
-        qsort(paths->list.items, paths->list.count, sizeof *paths->list.items, compare_paths);
+    if (sources->list.count > 1) {
+        qsort(sources->list.items, sources->list.count, sizeof *sources->list.items, compare_paths);
     }
 }
 
-int dog_paths_find_sources(DogPaths *paths, const char *path) {
-    *paths = (DogPaths){0};
-    dog_arena_init(&paths->arena, dog_allocator_default());
-    Search search = {.paths = paths, .root = path};
-    if (dog_arena_protect(&paths->arena, run_search, &search)) return search.status;
+int dog_sources_find(DogSources *sources, const char *path) {
+    *sources = (DogSources){0};
+    dog_arena_init(&sources->arena, dog_allocator_default());
+    Search search = {.sources = sources, .root = path};
+    if (dog_arena_protect(&sources->arena, run_search, &search)) return search.status;
     if (search.open_folder != NULL) closedir(search.open_folder);
-    paths->list.count = 0;
+    sources->list.count = 0;
     dog_terminal_error("cannot read %s: out of memory", path);
     return DOG_EXIT_LIMIT;
 }
 
-void dog_paths_free(DogPaths *paths) { dog_arena_free(&paths->arena); }
+void dog_sources_free(DogSources *sources) { dog_arena_free(&sources->arena); }
