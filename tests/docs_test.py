@@ -87,6 +87,16 @@ class Coverage(Case):
         readme = PAGES[0].read_text(encoding="utf-8")
         self.assertEqual([page.name for page in PAGES[1:] if str(page.relative_to(ROOT)) not in readme], [])
 
+    def test_includes_point_as_the_architecture_says(self) -> None:
+        page = (ROOT / "docs/architecture.md").read_text("utf-8")
+        rows = re.findall(r"(?m)^\| `(\w+)/` \| [^|]+ \| ([^|]+) \|$", page)
+        self.assertGreater(len(rows), 10)
+        for folder, others in (row for row in rows if row[0] != "cli"):
+            allowed = {folder, *re.findall(r"`(\w+)`", others)}
+            for path in (path for path in (ROOT / folder).rglob("*") if path.is_file()):
+                used = set(re.findall(r'#include "(\w+)/', path.read_text("utf-8")))
+                self.assertLessEqual(used, allowed, path)
+
     def test_the_reference_has_every_function_of_the_header(self) -> None:
         pattern = re.compile(r"\b(dog_\w+)\(")
         declared = set(pattern.findall((ROOT / "include/dog.h").read_text()))
