@@ -245,6 +245,11 @@ static DogStatus compile(DogVm *vm, const char *path, DogText text,
         .diagnostics = {.arena = &compilation.arena},
         .bytes = dog_host_buffer(vm),
     };
+    if (dog_module_has_magic(text)) {
+        return refuse_program(
+            &compilation,
+            "this is a compiled module, not source text; dog_read_module reads those");
+    }
     dog_arena_init(&compilation.arena, dog_compile_meter_allocator(&compilation.meter));
     DogStatus status = dog_imports_check_links(vm, &compilation.imports);
     if (status == DOG_OK) status = deliver(&compilation, run_stages(&compilation));

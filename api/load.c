@@ -98,8 +98,9 @@ DogStatus dog_load_link(DogVm *vm, DogModule *module, DogProgram *const *links,
     dog_host(vm)->loads = load;
 
     DogStatus status = dog_program_load(vm, module, links, find_import, program, &reason);
-    if (status != DOG_OK) return dog_host_fail_with(vm, status, &reason);
+    if (status == DOG_REFUSED) return dog_host_fail_with(vm, status, &reason);
     dog_buffer_free(&reason);
+    if (status != DOG_OK) return dog_host_fail(vm, status, "%s", dog_host_halt_reason(vm, status));
     DogMapValue *entry = dog_host_enter(vm, &dog_host(vm)->loads_by_program,
                                         (DogText){(const char *)program, sizeof *program});
     if (entry == NULL) return dog_host_fail_memory(vm);

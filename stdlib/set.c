@@ -29,7 +29,7 @@ DogArray *dog_list_names(DogVm *vm, const DogType *strings, const DogType *recor
     if (names.array == NULL) return NULL;
     DogRoot root;
     dog_root_push_objects(vm, &root, &names, 1);
-    bool is_listed = dog_vm_charge(vm, count) && add_names(vm, names.array, record, named);
+    bool is_listed = add_names(vm, names.array, record, named);
     dog_root_pop(vm, &root);
     return is_listed ? names.array : NULL;
 }
@@ -37,8 +37,8 @@ DogArray *dog_list_names(DogVm *vm, const DogType *strings, const DogType *recor
 DOG_DEFINE_BUILTIN(properties) {
     const DogType *record = dog_object_type(inputs[0].object);
     const DogTable *named = dog_set_named(inputs[0].set);
-    return dog_result_object(outputs,
-                             dog_list_names(vm, self->signature->results[0], record, named));
+    DogArray *names = dog_list_names(vm, self->signature->results[0], record, named);
+    return names != NULL && dog_vm_charge(vm, names->length) && dog_result_object(outputs, names);
 }
 
 static bool charge_name(DogVm *vm, const DogString *name) {

@@ -148,8 +148,16 @@ static void any_one_allocation_may_fail(void **state) { sweep(*state, 1); }
 
 static void every_allocation_from_any_one_on_may_fail(void **state) { sweep(*state, SIZE_MAX / 2); }
 
+static void a_load_that_meets_the_cap_names_it(void **state) {
+    Host *host = *state;
+    host_restart(host, (DogConfig){.max_memory = 1});
+    assert_status(host, dog_load_source(host->vm, "a.dog", "", NULL, &host->program),
+                  DOG_OUT_OF_MEMORY, "the memory limit is reached");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        HOST_TEST(a_load_that_meets_the_cap_names_it),
         HOST_TEST(each_call_gets_the_same_budget),
         HOST_TEST(a_hook_extends_the_budget),
         HOST_TEST(long_built_ins_are_charged),

@@ -135,6 +135,8 @@ static void a_saved_module_loads_many_times_with_separate_variables(void **state
     assert_status(host, dog_write_module(vm, module, (DogOutput){save, &full}), DOG_FILE_ERROR, "");
     assert_status(host, dog_write_module(vm, module, dog_stream_output(NULL)), DOG_MISUSE, "NULL");
     dog_release_module(module);
+    assert_status(host, dog_compile(vm, "a.dogc", saved.bytes, saved.length, NULL, &module),
+                  DOG_COMPILE_ERROR, "a compiled module, not source");
 
     assert_status(host, dog_read_module(vm, saved.bytes, saved.length - 1, &module), DOG_REFUSED,
                   "");
