@@ -30,16 +30,18 @@ static void conclude(Prompt *prompt, DogStatus status) {
     if (prompt->is_done) prompt->status = exit_status;
 }
 
-static void take_line(Prompt *prompt, DogText line) {
+static void take_line(Prompt *prompt, DogText line, bool is_last) {
     DogBuffer *input = &prompt->input;
     DogStatus status = DOG_OK;
     dog_buffer_add(input, line);
     if (input->failed) {
         prompt->is_done = true;
         prompt->status = dog_terminal_fail_memory();
-    } else if (dog_session_enter(&prompt->session, dog_buffer_text(input), &status)) {
+    } else if (dog_session_enter(&prompt->session, dog_buffer_text(input), is_last, &status)) {
         input->length = 0;
         conclude(prompt, status);
+    } else if (is_last) {
+        dog_terminal_error("the last input is unfinished");
     } else {
         dog_buffer_add_byte(input, '\n');
     }
@@ -50,12 +52,12 @@ static void converse(Prompt *prompt, DogLineEditor *editor) {
         dog_terminal_say("Dog " DOG_VERSION ". Tab completes, and Ctrl-D leaves.");
     while (!prompt->is_done) {
         DogText line;
-        switch (
-            dog_line_editor_read(editor, prompt->input.length == 0 ? "dog> " : "...> ", &line)) {
-        case DOG_LINE_READ: take_line(prompt, line); break;
+        const char *invitation = prompt->input.length == 0 ? "dog> " : "...> ";
+        switch (dog_line_editor_read(editor, invitation, &line)) {
+        case DOG_LINE_READ: take_line(prompt, line, false); break;
         case DOG_LINE_DROPPED: prompt->input.length = 0; break;
         case DOG_LINE_END:
-            if (prompt->input.length > 0) dog_terminal_error("the last input is unfinished");
+            if (prompt->input.length > 0) take_line(prompt, dog_text_of(""), true);
             prompt->is_done = true;
             break;
         }

@@ -100,7 +100,50 @@ static bool is_empty(const DogAstModule *ast) {
            ast->imports.count + ast->declarations.count + ast->statements.count == 0;
 }
 
-bool dog_session_enter(DogSession *session, DogText input, DogStatus *status) {
+// Stops before a comment or a raw string that a later line may close. Any other fault ends the
+// input.
+static void count_brackets(void *context) {
+    const Job *job = context;
+    DogUnfinishedInput *known = &job->session->unfinished;
+    DogText rest = {job->input.bytes + known->scanned, job->input.length - known->scanned};
+    DogLexer lexer = dog_lexer_new(dog_source_new(&job->session->scratch, "", rest), 0);
+    DogToken token = dog_lexer_next(&lexer);
+    for (; token.kind != DOG_TOKEN_END && token.fault == DOG_FAULT_NONE;
+         token = dog_lexer_next(&lexer)) {
+        switch (token.kind) {
+        case DOG_TOKEN_LEFT_PAREN:
+        case DOG_TOKEN_LEFT_BRACKET:
+        case DOG_TOKEN_LEFT_BRACE: known->open_brackets++; break;
+        case DOG_TOKEN_RIGHT_PAREN:
+        case DOG_TOKEN_RIGHT_BRACKET:
+        case DOG_TOKEN_RIGHT_BRACE: known->open_brackets--; break;
+        default: break;
+        }
+    }
+    known->scanned += token.span.start;
+    bool may_go_on =
+        token.kind == DOG_TOKEN_END || strchr("/`", rest.bytes[token.span.start]) != NULL;
+    if (!may_go_on) known->open_brackets = 0;
+}
+
+// Parsing a long input anew at each line would take quadratic time. So while a bracket is open it
+// is parsed only each time that it doubles, which is still enough to find a syntax error.
+static bool is_worth_parsing(DogSession *session, DogText input) {
+    enum { LONG_INPUT = 4096 };
+    DogUnfinishedInput *known = &session->unfinished;
+    if (memchr(input.bytes, '\n', input.length) == NULL) *known = (DogUnfinishedInput){0};
+    if (input.length > LONG_INPUT && input.length < 2 * known->parsed) {
+        dog_arena_reset(&session->scratch);
+        bool is_counted =
+            dog_arena_protect(&session->scratch, count_brackets, &(Job){session, .input = input});
+        if (is_counted && known->open_brackets > 0) return false;
+    }
+    known->parsed = input.length;
+    return true;
+}
+
+bool dog_session_enter(DogSession *session, DogText input, bool is_last, DogStatus *status) {
+    if (!is_last && !is_worth_parsing(session, input)) return false;
     Job job;
     if (!begin(&job, session, input)) {
         *status = dog_host_fail_memory(session->script.vm);

@@ -5,11 +5,19 @@
 #include "cli/execute.h"
 #include "cli/prompt/memory.h"
 
+// What is known of an input that has needed another line.
+typedef struct DogUnfinishedInput {
+    size_t parsed,
+        scanned; // its length when it was last parsed, and where `open_brackets` is up to
+    int64_t open_brackets;
+} DogUnfinishedInput;
+
 typedef struct DogSession {
     DogScript script; // for its VM
     const char **import_folders;
     DogArena arena, scratch; // for the memory, and for the input in hand
     DogPromptMemory memory;
+    DogUnfinishedInput unfinished;
     size_t input_count;
     char path[sizeof "<input 18446744073709551615>"]; // of the input in hand
 } DogSession;
@@ -19,8 +27,8 @@ int dog_session_open(DogSession *session, const DogOptions *options);
 void dog_session_close(DogSession *session);
 
 // Compiles and runs an input, unless it needs another line first: then it returns false. What an
-// input declares is kept only if its status is DOG_OK.
-bool dog_session_enter(DogSession *session, DogText input, DogStatus *status);
+// input declares is kept only if its status is DOG_OK. `is_last` says that no more lines will come.
+bool dog_session_enter(DogSession *session, DogText input, bool is_last, DogStatus *status);
 
 // Appends each word that could stand at the end of an input, with a NUL after it.
 void dog_session_list_words(DogSession *session, DogText input, DogBuffer *words);

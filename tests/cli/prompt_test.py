@@ -133,6 +133,14 @@ class Piping(Case):
         self.assert_shows(["1 +", "", "2", "[0;", "1]", "`a", "b`", "/*", "*/ 4", "try { print(5); }", "finally {}",
                            "if true {", "  print(6);", "print(7);", "}"], ["3", "[0]", '"a\\nb"', "4", "5", "6", "7"])
 
+    def test_a_long_input_ends_at_its_last_bracket(self) -> None:
+        rows = ['"${[1][0]}(",', "/* [", "( */ `{", "[`, // ("] * 10_000
+        self.assert_shows(["let a = [", *rows, "]", "a.len()"] * 2, ["20000"] * 2)
+        start = "[\n" + "1,\n" * 2000
+        self.assertEqual(self.pipe(start + '"a\n7', "prompt").stdout, "7\n")
+        self.assertIn("<input 1>:2002:", self.pipe(start + "1 1,\n1,", "prompt").stderr)
+        self.assertIn("is unfinished", self.pipe(start, "prompt").stderr)
+
     def test_statements_and_variables_run_in_order(self) -> None:
         self.assert_shows(["var a = 1; a += 1; let b = a * 10; b",
                            'let c = "3".to_int() else { return; } let d = c + 1',
