@@ -101,7 +101,7 @@ static DogStatus explain_failure(const Compilation *compilation, DogStatus statu
     }
     DogBuffer reason = dog_host_buffer(vm);
     if (status == DOG_COMPILE_ERROR) {
-        dog_render_diagnostics(&reason, &compilation->diagnostics, compilation->options->colour);
+        dog_render_errors(&reason, &compilation->diagnostics, compilation->options->colour);
     }
     return dog_host_fail_with(vm, status, &reason);
 }

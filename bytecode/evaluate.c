@@ -57,12 +57,6 @@ static DogFault calculate(DogOp op, const DogConstant *left, const DogConstant *
     }
 }
 
-static int compare_strings(DogText a, DogText b) {
-    size_t common = a.length < b.length ? a.length : b.length;
-    int order = common == 0 ? 0 : memcmp(a.bytes, b.bytes, common);
-    return order != 0 ? order : (a.length > b.length) - (a.length < b.length);
-}
-
 #define COMPARISON_CASES(KIND, kind, a, b)                                                         \
     case DOG_OP_EQ_##KIND: dog_eq_##kind(a, b, &holds); break;                                     \
     case DOG_OP_NE_##KIND: dog_ne_##kind(a, b, &holds); break;                                     \
@@ -75,7 +69,7 @@ static bool decide(DogOp op, const DogConstant *left, const DogConstant *right) 
         COMPARISON_CASES(INT, int, left->integer, right->integer);
         COMPARISON_CASES(INT128, int128, left->wide, right->wide);
         COMPARISON_CASES(DOUBLE, double, left->real, right->real);
-        COMPARISON_CASES(STRING, int, compare_strings(left->string, right->string), 0);
+        COMPARISON_CASES(STRING, int, dog_text_compare(left->string, right->string), 0);
     default: dog_not_bool(left->integer != 0, &holds); break;
     }
     return holds;

@@ -4,6 +4,8 @@
 // in a fixed buffer, and the walk ends when that is full.
 #include "bytecode/type.h"
 
+#include "support/utf8.h"
+
 static void add(DogTypeSpelling *out, const char *text) {
     while (*text != '\0' && out->length < DOG_LONGEST_TYPE_TEXT)
         out->bytes[out->length++] = *text++;
@@ -66,11 +68,8 @@ const char *dog_type_spell(DogTypeSpelling *spelling, const DogType *type) {
     spelling->length = 0;
     add_type(spelling, type);
     if (spelling->length == DOG_LONGEST_TYPE_TEXT) {
-        spelling->length -= strlen("...");
-        // Cut between characters, not inside one.
-        while (spelling->length > 0 && (spelling->bytes[spelling->length] & 0xC0) == 0x80) {
-            spelling->length--;
-        }
+        DogText text = {spelling->bytes, spelling->length};
+        spelling->length = dog_utf8_cut(text, text.length - strlen("..."));
         add(spelling, "...");
     }
     spelling->bytes[spelling->length] = '\0';

@@ -10,55 +10,34 @@
 // The file's sections grow side by side, and are joined at the end.
 typedef enum Section { COUNTS, NAMES, TYPES, MEMBERS, CONTENTS, SECTION_COUNT } Section;
 
-typedef DOG_LIST(char) Bytes;
-
 typedef struct Writer {
     DogArena *arena;
-    Bytes sections[SECTION_COUNT];
-    Section section; // the one being written
+    DogBuffer sections[SECTION_COUNT]; // in the arena
+    Section section;                   // the one being written
     DogMap names;
     uint32_t *type_numbers; // by id; 0 until the type is met
     uint32_t type_room, type_count;
     DOG_LIST(const DogType *) declared;
 } Writer;
 
-static void grow(DogArena *arena, Bytes *bytes, size_t extra) {
-    size_t capacity = (bytes->count + extra) * 2 + 64;
-    if (capacity > UINT32_MAX) dog_arena_abandon(arena);
-    char *items = dog_arena_take(arena, capacity, 1);
-    if (bytes->count != 0) memcpy(items, bytes->items, bytes->count);
-    bytes->items = items;
-    bytes->capacity = (uint32_t)capacity;
-}
-
-// Returns room for `size` more bytes of the current section.
-DOG_INLINE char *extend(Writer *writer, size_t size) {
-    Bytes *bytes = &writer->sections[writer->section];
-    if (DOG_UNLIKELY(size >= bytes->capacity - bytes->count)) grow(writer->arena, bytes, size);
-    bytes->count += (uint32_t)size;
-    return bytes->items + bytes->count - size;
-}
-
 static inline void put(Writer *writer, uint64_t number) {
-    enum { LONGEST_NUMBER = 10 };
-    char *at = extend(writer, LONGEST_NUMBER);
-    Bytes *bytes = &writer->sections[writer->section];
-    const char *start = bytes->items;
-    for (; number >= 0x80; number >>= 7) *at++ = (char)(number | 0x80);
-    *at++ = (char)number;
-    bytes->count = (uint32_t)(at - start);
+    DogBuffer *section = &writer->sections[writer->section];
+    for (; number >= 0x80; number >>= 7) dog_buffer_add_byte(section, (char)(number | 0x80));
+    dog_buffer_add_byte(section, (char)number);
 }
 
 // DOG_NONE becomes 0.
 static void put_optional(Writer *writer, uint32_t index) { put(writer, (uint32_t)(index + 1)); }
 
 static void put_word(Writer *writer, uint64_t word) {
-    dog_format_store(extend(writer, 8), word, 8);
+    char bytes[sizeof word];
+    dog_format_store(bytes, word, sizeof bytes);
+    dog_buffer_add(&writer->sections[writer->section], (DogText){bytes, sizeof bytes});
 }
 
 static void put_text(Writer *writer, DogText text) {
     put(writer, text.length);
-    if (text.length != 0) memcpy(extend(writer, text.length), text.bytes, text.length);
+    dog_buffer_add(&writer->sections[writer->section], text);
 }
 
 static Section enter(Writer *writer, Section section) {
@@ -338,6 +317,9 @@ static void put_contents(Writer *writer, const DogModule *module) {
 
 void dog_module_write(const DogModule *module, DogArena *scratch, DogBuffer *out) {
     Writer writer = {.arena = scratch, .section = CONTENTS};
+    for (Section section = COUNTS; section < SECTION_COUNT; section++) {
+        writer.sections[section] = dog_buffer_new(dog_arena_allocator(scratch));
+    }
     put_contents(&writer, module);
     for (uint32_t i = 0; i < module->type_count; i++) number_type(&writer, module->types[i]);
     enter(&writer, MEMBERS);
@@ -351,8 +333,7 @@ void dog_module_write(const DogModule *module, DogArena *scratch, DogBuffer *out
     size_t start = out->length;
     dog_buffer_repeat(out, 0, DOG_FORMAT_HEADER_SIZE);
     for (Section section = COUNTS; section < SECTION_COUNT; section++) {
-        dog_buffer_add(out,
-                       (DogText){writer.sections[section].items, writer.sections[section].count});
+        dog_buffer_add(out, dog_buffer_text(&writer.sections[section]));
     }
     if (!out->failed) dog_format_seal(out->bytes + start, out->length - start);
 }

@@ -27,7 +27,7 @@ static void run_job(void *context) {
 
 static int report_errors(const Job *job) {
     DogBuffer report = dog_buffer_new(dog_allocator_default());
-    dog_render_diagnostics(&report, &job->diagnostics, dog_terminal_has_colour());
+    dog_render_errors(&report, &job->diagnostics, dog_terminal_has_colour());
     dog_terminal_write_error(NULL, dog_buffer_text(&report).bytes, report.length);
     dog_buffer_free(&report);
     return DOG_EXIT_COMPILE_ERROR;

@@ -7,14 +7,11 @@ typedef DOG_LIST(DogFormatToken) Tokens;
 
 static bool is_white(char byte) { return byte != '\0' && strchr(" \t\f\r\n", byte) != NULL; }
 
-static bool starts_with(DogText text, const char *prefix) {
-    return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
-}
-
 // Such a comment says what the code on its line does, so that line stays whole, and spaces at the
 // comment's end are part of what it says.
 static bool is_expectation(DogText comment) {
-    return starts_with(comment, "// prints:") || starts_with(comment, "// throws:");
+    return dog_text_starts_with(comment, "// prints:") ||
+           dog_text_starts_with(comment, "// throws:");
 }
 
 static void hold_line(Tokens *tokens) {
@@ -77,7 +74,7 @@ static int take_byte(DogText *text, bool is_comment) {
         *text = (DogText){text->bytes + 1, text->length - 1};
         if (is_comment && is_white(byte)) continue;
         if (byte != '\r') return (unsigned char)byte;
-        if (!starts_with(*text, "\n")) return '\n';
+        if (!dog_text_starts_with(*text, "\n")) return '\n';
     }
     return -1;
 }

@@ -8,16 +8,17 @@
 #include "support/unicode.h"
 #include "support/utf8.h"
 
-static bool starts_with(DogText text, const char *prefix, size_t length) {
+static bool starts_with_bytes(DogText text, const char *prefix, size_t length) {
     return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
 }
 
 // Knows these by their byte-order mark, or by the zeros beside a first character that is ASCII.
 static const char *wide_encoding(DogText text) {
-    if (starts_with(text, "\xFF\xFE\0\0", 4) || starts_with(text, "\0\0\xFE\xFF", 4)) {
+    if (starts_with_bytes(text, "\xFF\xFE\0\0", 4) || starts_with_bytes(text, "\0\0\xFE\xFF", 4)) {
         return "UTF-32";
     }
-    if (starts_with(text, "\xFF\xFE", 2) || starts_with(text, "\xFE\xFF", 2)) return "UTF-16";
+    if (starts_with_bytes(text, "\xFF\xFE", 2) || starts_with_bytes(text, "\xFE\xFF", 2))
+        return "UTF-16";
     bool half_zero = text.length >= 2 && (text.bytes[0] == '\0') != (text.bytes[1] == '\0');
     return half_zero ? "UTF-16" : NULL;
 }

@@ -25,18 +25,16 @@ void dog_sema_note(DogChecker *checker, DogSpan span, const char *pattern, ...) 
     if (checker->is_muted) return;
     va_list arguments;
     va_start(arguments, pattern);
-    const char *message = dog_arena_vformat(checker->arena, pattern, arguments);
+    dog_diagnostics_vnote(checker->diagnostics, checker->file->source, span, pattern, arguments);
     va_end(arguments);
-    dog_diagnostics_note(checker->diagnostics, checker->file->source, span, "%s", message);
 }
 
 void dog_sema_advise(DogChecker *checker, const char *pattern, ...) {
     if (checker->is_muted) return;
     va_list arguments;
     va_start(arguments, pattern);
-    const char *message = dog_arena_vformat(checker->arena, pattern, arguments);
+    dog_diagnostics_vnote(checker->diagnostics, NULL, (DogSpan){0, 0}, pattern, arguments);
     va_end(arguments);
-    dog_diagnostics_note(checker->diagnostics, NULL, (DogSpan){0, 0}, "%s", message);
 }
 
 bool dog_sema_is_heard(const DogChecker *checker) {

@@ -4,10 +4,10 @@
 
 #include "dog.h"
 
-// malloc, realloc and free.
 // The default allocator asks the system to back a block of at least this size with huge pages.
 enum { DOG_HUGE_PAGE = 2 * 1024 * 1024 };
 
+// malloc, realloc and free.
 DogAllocator dog_allocator_default(void);
 
 static inline void *dog_allocator_resize(const DogAllocator *allocator, void *block,

@@ -32,6 +32,12 @@ static inline bool dog_text_equal(DogText a, DogText b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
 }
 
+static inline bool dog_text_starts_with(DogText text, const char *prefix) {
+    size_t length = strlen(prefix);
+    return text.length >= length &&
+           dog_text_equal((DogText){text.bytes, length}, dog_text_of(prefix));
+}
+
 // Orders bytewise: below, at or above zero as `a` is before, equal to or after `b`.
 static inline int dog_text_compare(DogText a, DogText b) {
     size_t shorter = a.length < b.length ? a.length : b.length;

@@ -75,12 +75,17 @@ void dog_diagnostics_warning(DogDiagnostics *diagnostics, DogSource *source, Dog
     va_end(arguments);
 }
 
+void dog_diagnostics_vnote(DogDiagnostics *diagnostics, DogSource *source, DogSpan span,
+                           const char *pattern, va_list arguments) {
+    if (diagnostics->latest == NULL) return;
+    const char *message = dog_arena_vformat(diagnostics->arena, pattern, arguments);
+    DOG_PUSH(diagnostics->arena, &diagnostics->latest->notes, new_remark(source, span, message));
+}
+
 void dog_diagnostics_note(DogDiagnostics *diagnostics, DogSource *source, DogSpan span,
                           const char *pattern, ...) {
-    if (diagnostics->latest == NULL) return;
     va_list arguments;
     va_start(arguments, pattern);
-    const char *message = dog_arena_vformat(diagnostics->arena, pattern, arguments);
+    dog_diagnostics_vnote(diagnostics, source, span, pattern, arguments);
     va_end(arguments);
-    DOG_PUSH(diagnostics->arena, &diagnostics->latest->notes, new_remark(source, span, message));
 }

@@ -47,6 +47,8 @@ void dog_diagnostics_report(DogDiagnostics *diagnostics, DogSeverity severity, D
 // Adds a note to the latest report. `source` is NULL for advice that points nowhere.
 void dog_diagnostics_note(DogDiagnostics *diagnostics, DogSource *source, DogSpan span,
                           const char *pattern, ...) DOG_PRINTF(4, 5);
+void dog_diagnostics_vnote(DogDiagnostics *diagnostics, DogSource *source, DogSpan span,
+                           const char *pattern, va_list arguments) DOG_PRINTF(4, 0);
 
 // True once further errors would be dropped, so that costly advice can be skipped.
 static inline bool dog_diagnostics_full(const DogDiagnostics *diagnostics) {

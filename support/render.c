@@ -138,7 +138,7 @@ static void add_remark(const Renderer *renderer, const DogRemark *remark, const 
     }
 }
 
-void dog_render_diagnostic(DogBuffer *out, const DogDiagnostic *diagnostic, bool colour) {
+static void render_one(DogBuffer *out, const DogDiagnostic *diagnostic, bool colour) {
     Renderer renderer = {out, colour};
     if (diagnostic->severity == DOG_SEVERITY_ERROR) {
         add_remark(&renderer, &diagnostic->remark, "error", RED);
@@ -154,7 +154,7 @@ static void render_all(DogBuffer *out, const DogDiagnostics *diagnostics, DogSev
                        bool colour) {
     for (uint32_t i = 0; i < diagnostics->list.count; i++) {
         const DogDiagnostic *diagnostic = diagnostics->list.items[i];
-        if (diagnostic->severity == severity) dog_render_diagnostic(out, diagnostic, colour);
+        if (diagnostic->severity == severity) render_one(out, diagnostic, colour);
     }
     bool are_errors = severity == DOG_SEVERITY_ERROR;
     if ((are_errors ? diagnostics->error_count : diagnostics->warning_count) >
@@ -164,7 +164,7 @@ static void render_all(DogBuffer *out, const DogDiagnostics *diagnostics, DogSev
     }
 }
 
-void dog_render_diagnostics(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour) {
+void dog_render_errors(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour) {
     render_all(out, diagnostics, DOG_SEVERITY_ERROR, colour);
 }
 

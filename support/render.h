@@ -12,11 +12,9 @@
 #include "support/buffer.h"
 #include "support/diagnostic.h"
 
-// Writes one diagnostic with its notes. `colour` adds ANSI escape sequences.
-void dog_render_diagnostic(DogBuffer *out, const DogDiagnostic *diagnostic, bool colour);
-
-// Writes all the errors, and a last line if some were dropped.
-void dog_render_diagnostics(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour);
+// Writes all the errors with their notes, and a last line if some were dropped. `colour` adds ANSI
+// escape sequences.
+void dog_render_errors(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour);
 
 // The same for the warnings, which are kept apart so that none can stand before an error.
 void dog_render_warnings(DogBuffer *out, const DogDiagnostics *diagnostics, bool colour);

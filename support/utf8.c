@@ -57,5 +57,5 @@ size_t dog_utf8_valid_length(DogText text) {
 }
 
 size_t dog_utf8_mark_length(DogText text) {
-    return text.length >= 3 && memcmp(text.bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    return dog_text_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
 }

@@ -17,16 +17,13 @@ static DogText drop(DogText text, size_t count) {
     return (DogText){text.bytes + count, text.length - count};
 }
 
-static bool starts_with(DogText text, const char *start) {
-    return text.length >= strlen(start) && memcmp(text.bytes, start, strlen(start)) == 0;
-}
-
 static bool ends_comment(DogText text) {
-    return text.length >= 2 && starts_with(drop(text, text.length - 2), "*/");
+    return text.length >= 2 && dog_text_starts_with(drop(text, text.length - 2), "*/");
 }
 
 static DogText trim(DogText text) {
-    while (starts_with(text, " ") || starts_with(text, "\t")) text = drop(text, 1);
+    while (dog_text_starts_with(text, " ") || dog_text_starts_with(text, "\t"))
+        text = drop(text, 1);
     while (text.length > 0 && strchr(" \t", text.bytes[text.length - 1]) != NULL) text.length--;
     return text;
 }
@@ -36,25 +33,25 @@ static DogText line_text(DogSource *source, uint32_t line) {
 }
 
 static void write_without_marks(DogBuffer *out, DogText line) {
-    if (!starts_with(line, "//") && ends_comment(line)) line.length -= 2;
-    while (starts_with(line, "/") || starts_with(line, "*")) line = drop(line, 1);
+    if (!dog_text_starts_with(line, "//") && ends_comment(line)) line.length -= 2;
+    while (dog_text_starts_with(line, "/") || dog_text_starts_with(line, "*")) line = drop(line, 1);
     if (out->length > 0) dog_buffer_add_byte(out, '\n');
     dog_buffer_add(out, trim(line));
 }
 
 static bool opens_comment(DogText text) {
-    while (text.length > 0 && !starts_with(text, "/*")) text = drop(text, 1);
+    while (text.length > 0 && !dog_text_starts_with(text, "/*")) text = drop(text, 1);
     return text.length > 0;
 }
 
 // The first line of the comments that stand directly above `line`, or `line` itself.
 static uint32_t first_comment_line(DogSource *source, uint32_t line) {
     uint32_t first = line;
-    while (first > 1 && starts_with(line_text(source, first - 1), "//")) first--;
+    while (first > 1 && dog_text_starts_with(line_text(source, first - 1), "//")) first--;
     if (first < line || line == 1 || !ends_comment(line_text(source, line - 1))) return first;
     for (first = line - 1; first > 0; first--) {
         DogText text = line_text(source, first);
-        if (starts_with(text, "/*")) return first;
+        if (dog_text_starts_with(text, "/*")) return first;
         if (opens_comment(text)) break; // after code, which it is about
     }
     return line;

@@ -14,7 +14,7 @@ static DogStatus compile(const char *source, bool optimises, DogBuffer *bytes,
     DogCompileSettings settings = {.skips_optimiser = !optimises};
     DogStatus status =
         dog_compile_text("test.dog", dog_text_of(source), &settings, &diagnostics, bytes);
-    if (status != DOG_OK) dog_render_diagnostics(messages, &diagnostics, false);
+    if (status != DOG_OK) dog_render_errors(messages, &diagnostics, false);
     dog_arena_free(&arena);
     return status;
 }

@@ -6,7 +6,7 @@
 
 static const char *render(SourceFixture *fixture, bool colour) {
     fixture->buffer.length = 0;
-    dog_render_diagnostics(&fixture->buffer, &fixture->diagnostics, colour);
+    dog_render_errors(&fixture->buffer, &fixture->diagnostics, colour);
     return dog_buffer_string(&fixture->buffer);
 }
 
