@@ -146,7 +146,7 @@ static size_t letter_number(char letter) {
 static bool letter_takes(char letter, const DogType *type) {
     switch (letter) {
     case 'K': return dog_type_is_key(type);
-    case 'N': return type == &dog_type_int || type == &dog_type_int128 || type == &dog_type_double;
+    case 'N': return dog_type_is_number(type);
     case 'Q': return dog_type_is_data(type) && dog_type_has_equal(type);
     case 'C': return dog_type_has_order(type);
     case 'S': return type->kind == DOG_TYPE_PROPS;

@@ -77,8 +77,4 @@ static inline bool dog_format_has_base(DogPlace place) {
     return place == DOG_PLACE_THROUGH || place == DOG_PLACE_FILE;
 }
 
-static inline bool dog_format_has_fields(DogTypeKind kind) {
-    return kind >= DOG_TYPE_STRUCT && kind <= DOG_TYPE_VARIABLES;
-}
-
 #endif

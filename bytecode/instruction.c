@@ -251,7 +251,7 @@ static const DogType *letter_type(char letter, const DogInstruction *instruction
     switch (letter) {
     case 'L': return NULL;
     case 'c': return &any_coroutine;
-    case 'U': return type->kind == DOG_TYPE_ANY ? type : type->element;
+    case 'U': return dog_type_content(type);
     case 'E': return type->element;
     case 'K': return type->key;
     case 'F':

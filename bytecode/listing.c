@@ -84,7 +84,7 @@ void dog_listing_write_type_heading(const DogType *type, DogBuffer *out) {
 }
 
 void dog_listing_write_members(const DogModule *module, const DogType *type, DogBuffer *out) {
-    if (dog_format_has_fields(type->kind)) write_fields(module, type, out);
+    if (dog_type_is_record(type)) write_fields(module, type, out);
     for (uint32_t i = 0; type->kind == DOG_TYPE_ENUM && i < type->field_count; i++) {
         dog_buffer_format(out, "    %-*u", PLACE_WIDTH - 2, i);
         add_named(out, "", type->fields[i].name, "\n");

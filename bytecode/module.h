@@ -143,6 +143,11 @@ typedef struct DogFunction {
     DogInlinedCall *inlined;
 } DogFunction;
 
+// Whether its first parameter is the object that its A operands lie in.
+static inline bool dog_function_is_bound(const DogFunction *function) {
+    return function->kind == DOG_FUNCTION_METHOD || function->kind == DOG_FUNCTION_HANDLER;
+}
+
 // A function of a linked file is a heading with no code.
 static inline bool dog_function_is_linked(const DogFunction *function) {
     return function->instruction_count == 0;

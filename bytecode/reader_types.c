@@ -107,7 +107,7 @@ static void read_members(DogReader *reader, Declared *declared) {
     declared->fields = DOG_NEW_ARRAY(reader->arena, DogField, declared->field_count);
     for (uint32_t i = 0; i < declared->field_count; i++) {
         declared->fields[i].name = dog_reader_name(reader);
-        if (dog_format_has_fields(type->kind)) read_field(reader, &declared->fields[i]);
+        if (dog_type_is_record(type)) read_field(reader, &declared->fields[i]);
     }
     type->fields = declared->fields;
     type->field_count = declared->field_count;
@@ -126,8 +126,7 @@ static void read_members(DogReader *reader, Declared *declared) {
 // Returns the struct that the record must wait for, or NULL.
 static Declared *first_missing(const TypeReader *self, Declared *record) {
     for (; record->ready < record->field_count; record->ready++) {
-        const DogType *type = record->fields[record->ready].type;
-        if (type->kind == DOG_TYPE_OPTIONAL) type = type->element;
+        const DogType *type = dog_type_content(record->fields[record->ready].type);
         if (type->kind == DOG_TYPE_STRUCT && type->value.slot_count == 0)
             return self->by_id[type->id];
     }
@@ -152,7 +151,7 @@ static void lay_out_records(TypeReader *self) {
     Declared **waiting = DOG_NEW_ARRAY(inspection->scratch, Declared *, self->declared_count);
     for (uint32_t i = 0; i < self->declared_count; i++) {
         Declared *first = &self->declared[i];
-        if (first->is_begun || !dog_format_has_fields(first->type->kind)) continue;
+        if (first->is_begun || !dog_type_is_record(first->type)) continue;
         first->is_begun = true;
         waiting[0] = first;
         for (uint32_t depth = 1; depth > 0;) {
@@ -188,7 +187,7 @@ void dog_reader_types(DogReader *reader, uint32_t count) {
     for (uint32_t i = 0; i < self.declared_count; i++) {
         read_members(reader, &self.declared[i]);
         const DogType *type = self.declared[i].type;
-        if (!dog_format_has_fields(type->kind)) module->types[module->type_count++] = type;
+        if (!dog_type_is_record(type)) module->types[module->type_count++] = type;
     }
     lay_out_records(&self);
     for (uint32_t i = 0; i < self.composed_count; i++) {

@@ -109,7 +109,7 @@ const DogType *dog_type_table(DogTypeTable *table, const DogType *key, const Dog
 }
 
 const DogType *dog_type_optional(DogTypeTable *table, const DogType *element) {
-    if (element->kind == DOG_TYPE_OPTIONAL || element->kind == DOG_TYPE_ANY) return element;
+    if (dog_type_can_be_nil(element)) return element;
     return intern(table, DOG_TYPE_OPTIONAL, NULL, element);
 }
 
@@ -258,7 +258,7 @@ bool dog_type_fits(const DogType *actual, const DogType *wanted) {
     if (actual == wanted) return true;
     if (wanted->kind == DOG_TYPE_OPTIONAL && dog_type_is_reference(wanted->element)) {
         wanted = wanted->element;
-        if (actual->kind == DOG_TYPE_OPTIONAL) actual = actual->element;
+        actual = dog_type_content(actual);
         if (actual == wanted) return true;
     }
     switch (wanted->kind) {

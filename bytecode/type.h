@@ -179,6 +179,29 @@ DogType *dog_type_declare(DogTypeTable *table, DogTypeKind kind, const char *fil
 // be made before this; it is laid out with the struct.
 bool dog_type_lay_out(DogTypeTable *table, DogType *record, DogField *fields, uint32_t count);
 
+static inline bool dog_type_is_number(const DogType *type) {
+    return type == &dog_type_int || type == &dog_type_int128 || type == &dog_type_double;
+}
+
+static inline bool dog_type_can_be_nil(const DogType *type) {
+    return type->kind == DOG_TYPE_OPTIONAL || type->kind == DOG_TYPE_ANY;
+}
+
+// The T of a T?. Anything else, NULL included, is returned as it is.
+static inline const DogType *dog_type_content(const DogType *type) {
+    return type != NULL && type->kind == DOG_TYPE_OPTIONAL ? type->element : type;
+}
+
+// Whether it is a props type or a file's variables, whose fields have events.
+static inline bool dog_type_is_set(const DogType *type) {
+    return type->kind == DOG_TYPE_PROPS || type->kind == DOG_TYPE_VARIABLES;
+}
+
+// Whether it is a struct, a class or a property set.
+static inline bool dog_type_is_record(const DogType *type) {
+    return type->kind >= DOG_TYPE_STRUCT && type->kind <= DOG_TYPE_VARIABLES;
+}
+
 // Whether a value of this type is one slot that is never NULL and points into the heap.
 bool dog_type_is_reference(const DogType *type);
 
@@ -200,9 +223,7 @@ static inline bool dog_type_is_data(const DogType *type) {
 
 // Whether `optional` is what dog_type_optional gives for `element`.
 static inline bool dog_type_is_optional_of(const DogType *optional, const DogType *element) {
-    if (element->kind == DOG_TYPE_OPTIONAL || element->kind == DOG_TYPE_ANY) {
-        return optional == element;
-    }
+    if (dog_type_can_be_nil(element)) return optional == element;
     return optional->kind == DOG_TYPE_OPTIONAL && optional->element == element;
 }
 

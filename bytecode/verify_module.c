@@ -95,9 +95,8 @@ static void verify_heading(DogInspection *inspection, const DogFunction *functio
         (signature->parameter_count > 0 || signature->yields)) {
         dog_refuse(inspection, "an initialiser cannot take parameters or yield");
     }
-    bool is_bound = function->kind == DOG_FUNCTION_METHOD || function->kind == DOG_FUNCTION_HANDLER;
     if (signature->parameter_count == 0) {
-        if (is_bound) dog_refuse(inspection, "it has no receiver");
+        if (dog_function_is_bound(function)) dog_refuse(inspection, "it has no receiver");
     } else if (signature->parameters[0]->kind == DOG_TYPE_VARIABLES &&
                function->kind != DOG_FUNCTION_HANDLER) {
         dog_refuse(inspection, "only a handler takes a file's variables");

@@ -123,9 +123,8 @@ static const DogType *verify_record(DogVerifier *verifier, uint32_t position) {
                        dog_arena_format(verifier->arena, "goes through R%u, which holds no object",
                                         operand.base));
     }
-    bool is_bound = function->kind == DOG_FUNCTION_METHOD || function->kind == DOG_FUNCTION_HANDLER;
     if (operand.place == DOG_PLACE_BOUND &&
-        (!is_bound || record != function->type->signature.parameters[0])) {
+        (!dog_function_is_bound(function) || record != function->type->signature.parameters[0])) {
         refuse_operand(verifier, position, "needs R0 to be the function's receiver");
     }
     return record;

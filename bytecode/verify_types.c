@@ -52,11 +52,11 @@ static void verify_field(DogInspection *inspection, const DogType *type, const D
     if (field->is_let && type->kind != DOG_TYPE_VARIABLES) {
         dog_refuse(inspection, "'%s' cannot be a let", field->name);
     }
-    bool is_set = type->kind == DOG_TYPE_PROPS || type->kind == DOG_TYPE_VARIABLES;
     for (uint32_t i = 0; i < field->handler_count; i++) {
         const DogSignature *signature =
             bound_signature(inspection->module, field->handlers[i], DOG_FUNCTION_HANDLER, type);
-        if (!is_set || signature == NULL || !dog_signature_hears(signature, 1, field)) {
+        if (!dog_type_is_set(type) || signature == NULL ||
+            !dog_signature_hears(signature, 1, field)) {
             dog_refuse(inspection, "function %u cannot be a handler of '%s'", field->handlers[i],
                        field->name);
         }
@@ -123,7 +123,7 @@ static void verify_methods(DogInspection *inspection, DogArena *arena, const Dog
 
 static void verify_declared(DogInspection *inspection, DogArena *arena, const DogType *type) {
     DogTypeKind kind = type->kind;
-    bool is_record = kind >= DOG_TYPE_STRUCT && kind <= DOG_TYPE_VARIABLES;
+    bool is_record = dog_type_is_record(type);
     bool has_methods = (is_record && kind != DOG_TYPE_VARIABLES) || kind == DOG_TYPE_INTERFACE;
     if (kind == DOG_TYPE_ENUM && type->field_count == 0) dog_refuse(inspection, "it has no names");
     if ((type->field_count > 0 && !is_record && kind != DOG_TYPE_ENUM) ||
@@ -147,9 +147,7 @@ static void weigh_types(DogInspection *inspection) {
         const DogType *type = module->types[i];
         if (type->element != NULL) weights[type->id] = weights[type->element->id];
         for (uint32_t f = 0; type->kind == DOG_TYPE_STRUCT && f < type->field_count; f++) {
-            const DogType *part = type->fields[f].type;
-            uint32_t weight =
-                1 + weights[(part->kind == DOG_TYPE_OPTIONAL ? part->element : part)->id];
+            uint32_t weight = 1 + weights[dog_type_content(type->fields[f].type)->id];
             if (weight > weights[type->id]) weights[type->id] = weight;
         }
     }

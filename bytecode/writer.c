@@ -143,7 +143,7 @@ static void put_members(Writer *writer, const DogType *type) {
     put(writer, type->field_count);
     for (uint32_t i = 0; i < type->field_count; i++) {
         put_name(writer, type->fields[i].name);
-        if (dog_format_has_fields(type->kind)) put_field(writer, &type->fields[i]);
+        if (dog_type_is_record(type)) put_field(writer, &type->fields[i]);
     }
     put(writer, type->method_count);
     for (uint32_t i = 0; i < type->method_count; i++) {

@@ -121,8 +121,7 @@ DogIrOperand dog_build_is_nil(DogBuilder *builder, uint32_t offset, const DogTyp
 DogIrOperand dog_build_unwrap(DogBuilder *builder, uint32_t offset, const DogType *type,
                               DogIrOperand value) {
     DogRecipe unwrap = {.op = DOG_OP_UNWRAP, .offset = offset, .type = type};
-    const DogType *content = type == &dog_type_any ? type : type->element;
-    return dog_build_value(builder, &unwrap, content, DOG_INPUTS(value));
+    return dog_build_value(builder, &unwrap, dog_type_content(type), DOG_INPUTS(value));
 }
 
 DogIrOperand dog_build_wrap(DogBuilder *builder, uint32_t offset, const DogType *type,

@@ -43,7 +43,7 @@ void dog_c_choose_events(DogCModule *whole) {
     }
     for (uint32_t i = 0; i < module->type_count; i++) {
         const DogType *set = module->types[i];
-        if (set->kind != DOG_TYPE_PROPS && set->kind != DOG_TYPE_VARIABLES) continue;
+        if (!dog_type_is_set(set)) continue;
         for (uint32_t field = 0; field < set->field_count; field++) {
             if (whole->events.count == MOST_EVENTS || !could_fire(whole, set, field)) continue;
             DOG_PUSH(whole->arena, &whole->events, (DogCEvent){set, field});

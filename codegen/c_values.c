@@ -89,15 +89,12 @@ DogLeaves dog_c_locals(DogCWriter *w, const DogVariable *variable) {
     return some_locals(w, variable, 0, variable->type->value.slot_count);
 }
 
-static bool is_set(const DogType *record) {
-    return record->kind == DOG_TYPE_PROPS || record->kind == DOG_TYPE_VARIABLES;
-}
-
 static DogLeaves some_fields(DogCWriter *w, const DogType *record, const char *object,
                              uint32_t first, uint32_t count) {
     if (w->pass == DOG_C_REHEARSAL) w->whole->shapes[record->id] = record;
-    const char *before = dog_c_text(w, "DOG_%s(%u, %s)->", is_set(record) ? "PROPERTIES" : "FIELDS",
-                                    record->id, object);
+    const char *before =
+        dog_c_text(w, "DOG_%s(%u, %s)->", dog_type_is_set(record) ? "PROPERTIES" : "FIELDS",
+                   record->id, object);
     return dog_c_members(w, before, &record->body, first, count);
 }
 
@@ -272,7 +269,7 @@ DogLeaves dog_c_inputs(DogCWriter *w, uint32_t first) {
 
 static void store_member(DogCWriter *w, DogOperand to, const DogType *type, DogLeaves value) {
     DogCMember member = find_member(w, to, value.count);
-    if (!is_set(member.record)) {
+    if (!dog_type_is_set(member.record)) {
         dog_c_overwrite(w, member.place, type, value);
     } else if (member.record->fields[member.field].handler_count != 0) {
         dog_c_store_watched(w, &member, type, value);

@@ -46,11 +46,6 @@ static DogPlace place_of(const Emitter *emitter, uint32_t variable) {
     return dog_ir_is_output(emitter->function, variable) ? DOG_PLACE_OUTPUT : DOG_PLACE_REGISTER;
 }
 
-static bool is_receiver(const Emitter *emitter, uint32_t variable) {
-    DogFunctionKind kind = emitter->out->kind;
-    return variable == 0 && (kind == DOG_FUNCTION_METHOD || kind == DOG_FUNCTION_HANDLER);
-}
-
 static DogOperand emit_operand(Emitter *emitter, DogIrOperand operand) {
     const uint32_t *slots = emitter->slots.first;
     switch ((DogIrPlace)operand.place) {
@@ -60,7 +55,7 @@ static DogOperand emit_operand(Emitter *emitter, DogIrOperand operand) {
     case DOG_IR_CONSTANT:
         return (DogOperand){DOG_PLACE_CONSTANT, 0, number_constant(emitter, operand.index)};
     case DOG_IR_FIELD:
-        if (is_receiver(emitter, operand.index)) {
+        if (operand.index == 0 && dog_function_is_bound(emitter->out)) {
             return (DogOperand){DOG_PLACE_BOUND, 0, operand.offset};
         }
         return (DogOperand){DOG_PLACE_THROUGH, slots[operand.index], operand.offset};

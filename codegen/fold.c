@@ -69,17 +69,13 @@ static DogTerm *fold_arithmetic(DogTerms *terms, DogOp op, DogTerm *left, DogTer
     return NULL;
 }
 
-static bool may_be_nil(const DogType *type) {
-    return type->kind == DOG_TYPE_OPTIONAL || type->kind == DOG_TYPE_ANY;
-}
-
 static DogTerm *fold_is_nil(DogTerms *terms, const DogType *type, const DogTerm *subject) {
     const DogConstant *constant = dog_terms_constant(terms, subject);
-    if (constant != NULL) return dog_fold_truth(terms, may_be_nil(constant->type));
+    if (constant != NULL) return dog_fold_truth(terms, dog_type_can_be_nil(constant->type));
     uint32_t op = subject->key.op;
-    bool is_present = !may_be_nil(type) || op == DOG_OP_WRAP || op == DOG_OP_NEW ||
+    bool is_present = !dog_type_can_be_nil(type) || op == DOG_OP_WRAP || op == DOG_OP_NEW ||
                       op == DOG_OP_BIND ||
-                      (subject->holder.type != NULL && !may_be_nil(subject->holder.type));
+                      (subject->holder.type != NULL && !dog_type_can_be_nil(subject->holder.type));
     return is_present ? dog_fold_truth(terms, false) : NULL;
 }
 

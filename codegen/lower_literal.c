@@ -88,7 +88,7 @@ DogIrOperand dog_lower_record(DogLowerer *lowerer, const DogExpression *node) {
 
 // Whether a value's text stays the same whatever runs before it is made.
 static bool has_fixed_text(const DogType *type) {
-    if (type->kind == DOG_TYPE_OPTIONAL) type = type->element;
+    type = dog_type_content(type);
     return type->kind <= DOG_TYPE_STRING || type->kind == DOG_TYPE_ENUM;
 }
 

@@ -78,7 +78,7 @@ static DogExpression *check_numeric(DogChecker *checker, const DogBuiltin *row,
         }
     }
     DogExpression *leader = dog_check_value(checker, arguments[firmest].value, NULL);
-    if (!dog_sema_is_number(leader->type) && !dog_node_is_invalid(leader)) {
+    if (!dog_type_is_number(leader->type) && !dog_node_is_invalid(leader)) {
         DogSpan span = arguments[firmest].value->span;
         dog_sema_error(checker, span, "'%s' takes numbers, not '%s'", row->name,
                        dog_sema_type_text(checker, leader->type));

@@ -12,7 +12,7 @@ static DogExpression *check_branches(DogChecker *checker, const DogAstExpression
 
 static bool holds_numbers(const DogType *type) {
     while (type->element != NULL) type = type->element;
-    return dog_sema_is_number(type);
+    return dog_type_is_number(type);
 }
 
 // Where the branches may differ, one takes the other's type only if it has a use for it.
@@ -38,7 +38,7 @@ static const DogType *common_type(const DogType *a, const DogType *b, const DogT
     if (dog_sema_converts(a, b)) return b;
     if (hint != NULL) {
         // The content comes first, as the fallback of a `??` is optional only if it has to be.
-        const DogType *content = dog_sema_content(hint);
+        const DogType *content = dog_type_content(hint);
         if (dog_sema_converts(a, content) && dog_sema_converts(b, content)) return content;
         if (dog_sema_converts(a, hint) && dog_sema_converts(b, hint)) return hint;
     }
@@ -86,7 +86,7 @@ DogExpression *dog_check_conditional(DogChecker *checker, const DogAstExpression
 
 DogExpression *dog_check_optional(DogChecker *checker, DogExpression *value, DogSpan span,
                                   const char *what) {
-    if (dog_sema_can_be_nil(value->type) || dog_node_is_invalid(value)) return value;
+    if (dog_type_can_be_nil(value->type) || dog_node_is_invalid(value)) return value;
     dog_sema_error(checker, span, "'%s' needs an optional, but '%s' is never nil", what,
                    dog_sema_type_text(checker, value->type));
     if (value->kind == DOG_EXPRESSION_ENTRY) {
@@ -102,7 +102,7 @@ DogExpression *dog_check_coalesce(DogChecker *checker, const DogAstExpression *a
     value = dog_check_optional(checker, value, op_span, "??");
     DogExpression *fallback = dog_check_value(checker, ast->coalesce.fallback, value->type);
     const DogType *type =
-        fallback->type->kind == DOG_TYPE_OPTIONAL ? value->type : dog_sema_content(value->type);
+        fallback->type->kind == DOG_TYPE_OPTIONAL ? value->type : dog_type_content(value->type);
     fallback = dog_check_conversion(checker, fallback, type, ast->coalesce.fallback->span);
     return dog_node_binary(checker, DOG_EXPRESSION_COALESCE, fallback->type, op_span.start, value,
                            fallback);

@@ -49,7 +49,7 @@ static bool has_parameter_count(DogChecker *checker, const DogAstFunction *ast, 
 
 DogExpression *dog_check_closure(DogChecker *checker, const DogAstFunction *ast,
                                  const DogType *hint) {
-    hint = dog_sema_content(hint);
+    hint = dog_type_content(hint);
     if (dog_sema_is_invalid(hint)) return check_blindly(checker, ast);
     if (hint == NULL || hint->kind != DOG_TYPE_FUNCTION) return check_inferred(checker, ast, NULL);
     const DogSignature *expected = &hint->signature;

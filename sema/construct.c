@@ -222,7 +222,7 @@ DogExpression *dog_check_construction(DogChecker *checker, const DogSymbol *symb
         return construct_record(checker, symbol->record, call);
     }
     if (type->kind != DOG_TYPE_ERROR_KIND && type->kind != DOG_TYPE_ENUM &&
-        !dog_sema_is_number(type)) {
+        !dog_type_is_number(type)) {
         dog_sema_error(checker, call->span, "the type '%s' cannot be called", symbol->name->bytes);
         dog_sema_advise(checker, "%s", how_to_make(type));
         return dog_check_stray_arguments(checker, call);

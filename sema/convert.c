@@ -13,7 +13,7 @@ static bool fits(const DogType *from, const DogType *to) {
 }
 
 bool dog_sema_converts(const DogType *from, const DogType *to) {
-    return fits(from, to) || to == &dog_type_any || dog_sema_content(to) == from ||
+    return fits(from, to) || to == &dog_type_any || dog_type_content(to) == from ||
            dog_sema_is_invalid(from) || dog_sema_is_invalid(to);
 }
 
@@ -33,11 +33,11 @@ void dog_sema_advise_unwrapping(DogChecker *checker, const DogType *type, DogSpa
 void dog_sema_advise_conversion(DogChecker *checker, const DogType *from, const DogType *to,
                                 DogSpan span) {
     const char *value = dog_sema_quote(checker, span, "...");
-    const DogType *content = dog_sema_content(to);
+    const DogType *content = dog_type_content(to);
     const char *wanted = dog_sema_type_text(checker, content);
     bool is_int_and_enum = (from == &dog_type_int && content->kind == DOG_TYPE_ENUM) ||
                            (from->kind == DOG_TYPE_ENUM && content == &dog_type_int);
-    if ((dog_sema_is_number(from) && dog_sema_is_number(content)) || is_int_and_enum) {
+    if ((dog_type_is_number(from) && dog_type_is_number(content)) || is_int_and_enum) {
         dog_sema_advise(checker, "numbers never convert by themselves: write '%s(%s)'", wanted,
                         value);
     } else if (from->kind == DOG_TYPE_OPTIONAL && to == &dog_type_bool &&
@@ -49,11 +49,11 @@ void dog_sema_advise_conversion(DogChecker *checker, const DogType *from, const 
                (from->kind == DOG_TYPE_INTERFACE && dog_type_implements(content, from))) {
         dog_sema_advise(checker, "'%s as %s' gives the value if it is one, and nil if not", value,
                         wanted);
-    } else if (dog_sema_is_number(from) && to == &dog_type_bool) {
+    } else if (dog_type_is_number(from) && to == &dog_type_bool) {
         dog_sema_advise(checker, "a number is not a condition: write '%s != 0'", value);
     } else if (content == &dog_type_string) {
         dog_sema_advise(checker, "'str(%s)' gives its text", value);
-    } else if (from == &dog_type_string && dog_sema_is_number(content)) {
+    } else if (from == &dog_type_string && dog_type_is_number(content)) {
         dog_sema_advise(checker, "'%s.to_%s()' reads a number, and gives nil if it cannot", value,
                         wanted);
     } else if (from == &dog_type_string && content == &dog_type_error) {
@@ -68,7 +68,7 @@ void dog_sema_advise_conversion(DogChecker *checker, const DogType *from, const 
 static void report_mismatch(DogChecker *checker, const DogExpression *value, const DogType *type,
                             DogSpan span) {
     const char *wanted = dog_sema_type_text(checker, type);
-    if (value->kind == DOG_EXPRESSION_CONSTANT && dog_sema_can_be_nil(value->type)) {
+    if (value->kind == DOG_EXPRESSION_CONSTANT && dog_type_can_be_nil(value->type)) {
         dog_sema_error(checker, span, "expected '%s', found nil", wanted);
         dog_sema_advise(checker, "only an optional, written with '?', can be nil");
         return;
@@ -88,7 +88,7 @@ DogExpression *dog_check_conversion(DogChecker *checker, DogExpression *value, c
     }
     DogExpressionKind kind = DOG_EXPRESSION_RETYPE;
     if (type == &dog_type_any) kind = DOG_EXPRESSION_TO_ANY;
-    if (dog_sema_content(type) == value->type) kind = DOG_EXPRESSION_WRAP;
+    if (dog_type_content(type) == value->type) kind = DOG_EXPRESSION_WRAP;
     return dog_node_unary(checker, kind, type, value->offset, value);
 }
 
@@ -118,7 +118,7 @@ DogExpression *dog_check_explicit_conversion(DogChecker *checker, const DogType 
     if (from == type || (from->kind == DOG_TYPE_ENUM && type == &dog_type_int)) {
         return dog_node_unary(checker, DOG_EXPRESSION_RETYPE, type, offset, value);
     }
-    if (dog_sema_is_number(from)) {
+    if (dog_type_is_number(from)) {
         return dog_node_operation(checker, number_conversion(from, type), type, offset, value,
                                   NULL);
     }
@@ -129,7 +129,7 @@ DogExpression *dog_check_explicit_conversion(DogChecker *checker, const DogType 
                         dog_sema_quote(checker, argument->span, "..."));
     } else {
         dog_sema_advise_conversion(
-            checker, from, dog_sema_is_number(dog_sema_content(from)) ? from->element : type,
+            checker, from, dog_type_is_number(dog_type_content(from)) ? from->element : type,
             argument->span);
     }
     return dog_node_invalid(checker);
@@ -144,7 +144,7 @@ static DogExpression *apply_cast(DogChecker *checker, DogExpression *value, cons
                        "the type after 'as' takes no '?'; the result is optional already");
         return dog_node_invalid(checker);
     }
-    if (value->type != &dog_type_any && dog_sema_content(value->type)->kind != DOG_TYPE_INTERFACE) {
+    if (value->type != &dog_type_any && dog_type_content(value->type)->kind != DOG_TYPE_INTERFACE) {
         dog_sema_error(checker, cast->keyword, "'as' takes an 'any' or an interface, not '%s'",
                        dog_sema_type_text(checker, value->type));
         if (value->type != type) dog_sema_advise_conversion(checker, value->type, type, value_span);

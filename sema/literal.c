@@ -72,9 +72,9 @@ static bool fit_integer(DogConstant *constant, const DogAstExpression *digits, b
 static DogExpression *check_integer(DogChecker *checker, const DogAstExpression *ast,
                                     const DogType *hint) {
     bool is_negative = ast->kind == DOG_AST_UNARY;
-    hint = dog_sema_content(hint);
+    hint = dog_type_content(hint);
     DogConstant constant = {.type =
-                                hint != NULL && dog_sema_is_number(hint) ? hint : &dog_type_int};
+                                hint != NULL && dog_type_is_number(hint) ? hint : &dog_type_int};
     if (fit_integer(&constant, is_negative ? ast->unary.operand : ast, is_negative)) {
         return dog_node_constant(checker, &constant, ast->span.start);
     }
@@ -101,7 +101,7 @@ static DogExpression *report_typeless(DogChecker *checker, const DogAstExpressio
     } else if (!dog_sema_is_invalid(hint)) {
         dog_sema_error(checker, ast->span, "expected '%s', found '%s'",
                        dog_sema_type_text(checker, hint), text);
-        if (dog_sema_content(hint)->kind == DOG_TYPE_TABLE) {
+        if (dog_type_content(hint)->kind == DOG_TYPE_TABLE) {
             dog_sema_advise(checker, "an empty table is written '[:]'");
         }
     }
@@ -117,7 +117,7 @@ static DogExpression *check_nil(DogChecker *checker, const DogAstExpression *ast
 
 // A value that later insertions could change must become text before they run.
 static bool can_change(const DogType *type) {
-    return type->value.has_references && dog_sema_content(type) != &dog_type_string;
+    return type->value.has_references && dog_type_content(type) != &dog_type_string;
 }
 
 static DogExpression *check_interpolation(DogChecker *checker, const DogAstExpression *ast) {
@@ -140,7 +140,7 @@ static DogExpression *check_interpolation(DogChecker *checker, const DogAstExpre
 
 // The hint's key or element if it is a collection of this kind, or NULL.
 static const DogType *expected_part(const DogType *hint, DogTypeKind kind, bool is_key) {
-    hint = dog_sema_content(hint);
+    hint = dog_type_content(hint);
     if (hint == NULL || dog_sema_is_invalid(hint)) return hint;
     if (hint->kind != kind) return NULL;
     return is_key ? hint->key : hint->element;

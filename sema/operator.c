@@ -72,7 +72,7 @@ static DogOp operation_for(DogOperator op, const DogType *type) {
 static DogExpression *report_operand(DogChecker *checker, DogOperator op, DogSpan op_span,
                                      const DogType *type, DogSpan operand_span) {
     const char *text = dog_sema_type_text(checker, type);
-    const DogType *content = dog_sema_content(type);
+    const DogType *content = dog_type_content(type);
     if (!is_equality(op)) {
         dog_sema_error(checker, op_span, "'%s' does not take '%s'", dog_operator_text(op), text);
     } else if (content->kind == DOG_TYPE_STRUCT) {
@@ -118,7 +118,7 @@ DogExpression *dog_check_unary(DogChecker *checker, const DogAstExpression *ast,
 
 // Of two unequal types, whether advice should turn the first into the second.
 static bool should_give_way(const DogType *type, const DogType *other) {
-    if (dog_sema_can_be_nil(type) || dog_sema_can_be_nil(other)) return dog_sema_can_be_nil(type);
+    if (dog_type_can_be_nil(type) || dog_type_can_be_nil(other)) return dog_type_can_be_nil(type);
     return other == &dog_type_double || other == &dog_type_string ||
            (type == &dog_type_int && other == &dog_type_int128);
 }
@@ -174,7 +174,7 @@ static DOG_NO_INLINE DogExpression *test_for_nil(DogChecker *checker, DogExpress
     if (value->type->kind == DOG_TYPE_FUNCTION) {
         value = dog_check_conversion(checker, value, dog_sema_optional(checker, value->type), span);
     }
-    if (!dog_sema_can_be_nil(value->type)) {
+    if (!dog_type_can_be_nil(value->type)) {
         dog_sema_error(checker, link->op_span,
                        "'%s' is never nil, so it cannot be compared with nil",
                        dog_sema_type_text(checker, value->type));

@@ -148,7 +148,7 @@ static const char *suggest_method(DogChecker *checker, const DogNamespace *membe
 
 static void report_no_member(DogChecker *checker, const DogType *type, DogSpan object_span,
                              DogAstName name) {
-    const DogSymbol *declaration = dog_symbol_of_type(checker, dog_sema_content(type));
+    const DogSymbol *declaration = dog_symbol_of_type(checker, dog_type_content(type));
     if (declaration != NULL && dog_ast_name_was_skipped(declaration->file->ast, name.name)) return;
     const char *text = dog_sema_type_text(checker, type);
     if (type->kind == DOG_TYPE_OPTIONAL) {
@@ -259,7 +259,7 @@ static void apply_optional_step(DogChecker *checker, DogPath *path, const DogAst
         dog_check_optional(checker, single_value_of(checker, path), suffix->span, "?.");
     enter_member(
         checker, path,
-        dog_node_leaf(checker, DOG_EXPRESSION_PREVIOUS, dog_sema_content(object->type), offset),
+        dog_node_leaf(checker, DOG_EXPRESSION_PREVIOUS, dog_type_content(object->type), offset),
         suffix->member);
     path->span.end = suffix->span.end;
     if (call != NULL) apply_call(checker, path, call, false);
@@ -310,7 +310,7 @@ static DogExpression *check_index(DogChecker *checker, DogExpression *object, Do
 
 static DogExpression *check_unwrap(DogChecker *checker, DogExpression *value, DogSpan span) {
     value = dog_check_optional(checker, value, span, "!");
-    return dog_node_unary(checker, DOG_EXPRESSION_UNWRAP, dog_sema_content(value->type), span.start,
+    return dog_node_unary(checker, DOG_EXPRESSION_UNWRAP, dog_type_content(value->type), span.start,
                           value);
 }
 

@@ -165,7 +165,7 @@ static void finish_layout(DogChecker *checker, DogRecordInfo *record) {
 // Returns the struct in the record's next field if that has yet to be laid out, or else NULL.
 static DogRecordInfo *visit_field(DogChecker *checker, DogRecordInfo *record) {
     uint32_t index = record->fields_visited++;
-    const DogType *type = dog_sema_content(record->fields[index].type);
+    const DogType *type = dog_type_content(record->fields[index].type);
     if (type->kind != DOG_TYPE_STRUCT) return NULL;
     DogRecordInfo *inner = dog_symbol_of_type(checker, type)->record;
     if (inner->layout != DOG_IN_PROGRESS) return inner->layout == DOG_NOT_STARTED ? inner : NULL;

@@ -149,7 +149,7 @@ static bool report_missing_import(DogChecker *checker, DogAstName name) {
 }
 
 static bool report_bare_enumerator(DogChecker *checker, DogAstName name, const DogType *hint) {
-    if (hint != NULL && hint->kind == DOG_TYPE_OPTIONAL) hint = hint->element;
+    hint = dog_type_content(hint);
     if (hint == NULL || hint->kind != DOG_TYPE_ENUM) return false;
     if (dog_namespace_find(dog_symbol_of_type(checker, hint)->members, name.name) == NULL) {
         return false;

@@ -1,4 +1,4 @@
-// sema/types.h: from written types to interned ones, and facts about types that sema needs.
+// sema/types.h: from written types to interned ones.
 #ifndef DOG_SEMA_TYPES_H
 #define DOG_SEMA_TYPES_H
 
@@ -22,22 +22,5 @@ const DogType *dog_sema_array(DogChecker *checker, const DogType *element);
 const DogType *dog_sema_table(DogChecker *checker, const DogType *key, const DogType *element);
 const DogType *dog_sema_optional(DogChecker *checker, const DogType *element);
 const DogType *dog_sema_function_type(DogChecker *checker, const DogSignature *signature);
-
-static inline bool dog_sema_is_integer(const DogType *type) {
-    return type == &dog_type_int || type == &dog_type_int128;
-}
-
-static inline bool dog_sema_is_number(const DogType *type) {
-    return dog_sema_is_integer(type) || type == &dog_type_double;
-}
-
-static inline bool dog_sema_can_be_nil(const DogType *type) {
-    return type->kind == DOG_TYPE_OPTIONAL || type->kind == DOG_TYPE_ANY;
-}
-
-// The T of a T?. Anything else, NULL included, is returned as it is.
-static inline const DogType *dog_sema_content(const DogType *type) {
-    return type != NULL && type->kind == DOG_TYPE_OPTIONAL ? type->element : type;
-}
 
 #endif

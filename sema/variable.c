@@ -23,7 +23,7 @@ DogExpression *dog_check_unwrapping(DogChecker *checker, const DogAstBinder *bin
     DogExpression *value =
         dog_check_optional(checker, dog_check_value(checker, ast, wanted), ast->span, "let");
     if (wanted != NULL) value = dog_check_conversion(checker, value, wanted, ast->span);
-    *type = dog_sema_content(wanted != NULL ? wanted : value->type);
+    *type = dog_type_content(wanted != NULL ? wanted : value->type);
     return value;
 }
 
