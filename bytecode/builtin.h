@@ -34,6 +34,10 @@ typedef struct DogBuiltin {
 
 extern const DogBuiltin dog_builtins[DOG_BUILTIN_COUNT];
 
+static inline DogBuiltinId dog_builtin_id(const DogBuiltin *row) {
+    return (DogBuiltinId)(row - dog_builtins);
+}
+
 typedef struct DogBuiltinConstant {
     const char *name;
     const DogType *type;
@@ -48,6 +52,9 @@ extern const DogBuiltinConstant dog_builtin_constants[];
 // Returns the first row named "`owner`.`name`", or just `name` if `owner` is "", or NULL. Rows that
 // share a name are adjacent.
 const DogBuiltin *dog_builtin_find(const char *owner, DogText name);
+
+// The next row with the same name, or NULL.
+const DogBuiltin *dog_builtin_next_overload(const DogBuiltin *row);
 
 // The owner of this type's built-in methods, such as "Array", or NULL.
 const char *dog_builtin_owner(const DogType *receiver);

@@ -55,7 +55,7 @@ void dog_c_write_by_call(DogCWriter *w, DogOften often) {
 static const char *quick_name(const DogBuiltin *builtin) {
 #define QUICK(id)                                                                                  \
     case DOG_BUILTIN_##id: return #id
-    switch (builtin - dog_builtins) {
+    switch (dog_builtin_id(builtin)) {
         QUICK(builder_add);
         QUICK(builder_add_byte);
         QUICK(builder_add_char);

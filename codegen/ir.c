@@ -39,15 +39,15 @@ DogIrOperand dog_ir_integer(DogIrProgram *program, const DogType *type, int64_t 
 uint32_t dog_ir_import(DogIrProgram *program, const char *name, const DogBuiltin *builtin,
                        const DogType *type) {
     DogArena *arena = program->arena;
-    DogMap *indexes = &program->import_indexes;
     // Externs are told apart by name, so each name gets a number after those of the built-ins.
-    uint64_t who = builtin == NULL ? 0 : (uint64_t)(builtin - dog_builtins);
+    uint64_t callee = builtin == NULL ? 0 : dog_builtin_id(builtin);
     if (builtin == NULL) {
         DogMapValue *named = dog_map_enter_text(arena, &program->extern_numbers, dog_text_of(name));
         if (named->number == 0) named->number = DOG_BUILTIN_COUNT + program->extern_numbers.count;
-        who = named->number;
+        callee = named->number;
     }
-    DogMapValue *entry = dog_map_enter_word(arena, indexes, who << 32 | type->id);
+    DogMapValue *entry =
+        dog_map_enter_word(arena, &program->import_indexes, callee << 32 | type->id);
     if (entry->number == 0) {
         DOG_PUSH(arena, &program->imports, (DogIrImport){{name, type, builtin == NULL}, builtin});
         entry->number = program->imports.count;

@@ -29,21 +29,15 @@ DogExpression *dog_sema_call_builtin(DogChecker *checker, DogBuiltinId id, const
     return node;
 }
 
-const DogBuiltin *dog_sema_next_overload(const DogBuiltin *row) {
-    bool has_next =
-        row + 1 < dog_builtins + DOG_BUILTIN_COUNT && strcmp(row[1].name, row->name) == 0;
-    return has_next ? row + 1 : NULL;
-}
-
 void dog_sema_advise_builtin(DogChecker *checker, const DogBuiltin *first) {
-    for (const DogBuiltin *row = first; row != NULL; row = dog_sema_next_overload(row)) {
+    for (const DogBuiltin *row = first; row != NULL; row = dog_builtin_next_overload(row)) {
         dog_sema_advise(checker, "it is declared as '%s%s'", row->name, row->signature);
     }
 }
 
 // The row that takes `count` operands, or else the nearest.
 static const DogBuiltin *choose_overload(const DogBuiltin *row, uint32_t count) {
-    while (dog_sema_next_overload(row) != NULL && dog_builtin_call(row).parameter_count < count)
+    while (dog_builtin_next_overload(row) != NULL && dog_builtin_call(row).parameter_count < count)
         row++;
     return row;
 }
@@ -90,7 +84,7 @@ static DogExpression *check_numeric(DogChecker *checker, const DogBuiltin *row,
         operands.items[operands.count++] =
             i == firmest ? leader : dog_check_as(checker, arguments[i].value, leader->type);
     }
-    DogExpression *node = dog_sema_call_builtin(checker, dog_sema_builtin_id(row), leader->type,
+    DogExpression *node = dog_sema_call_builtin(checker, dog_builtin_id(row), leader->type,
                                                 call->span.start, operands);
     if (!dog_node_is_invalid(node)) choose_operations(node);
     return node;
@@ -199,10 +193,9 @@ static DogExpression *match_operand(DogChecker *checker, DogBuiltinCall *match, 
         return dog_check_conversion(checker, operand, wanted, span);
     }
     const char *dot = strchr(match->builtin->name, '.');
-    dog_sema_error(checker, span, "'%s' needs %s, found '%s'",
-                   dot == NULL ? match->builtin->name : dot + 1,
-                   requirement(dog_sema_builtin_id(match->builtin)),
-                   dog_sema_type_text(checker, operand->type));
+    dog_sema_error(
+        checker, span, "'%s' needs %s, found '%s'", dot == NULL ? match->builtin->name : dot + 1,
+        requirement(dog_builtin_id(match->builtin)), dog_sema_type_text(checker, operand->type));
     return dog_node_invalid(checker);
 }
 
@@ -231,7 +224,7 @@ static DogExpression *check_by_signature(DogChecker *checker, DogBuiltinCall *ma
         operands.items[operands.count++] = operand;
     }
     if (!is_valid) return dog_node_invalid(checker);
-    DogBuiltinId id = dog_sema_builtin_id(match->builtin);
+    DogBuiltinId id = dog_builtin_id(match->builtin);
     DogExpression *node = dog_sema_call_builtin(
         checker, id, dog_builtin_result(match, checker->types), call->span.start, operands);
     if (id == DOG_BUILTIN_math_sqrt) node->call.op = DOG_OP_SQRT_DOUBLE;
@@ -249,7 +242,7 @@ DogExpression *dog_check_builtin_call(DogChecker *checker, const DogPath *callee
     if (!dog_check_arity(checker, call, symbol->name->bytes, count, symbol)) {
         return dog_node_invalid(checker);
     }
-    switch (dog_sema_builtin_id(row)) {
+    switch (dog_builtin_id(row)) {
     case DOG_BUILTIN_abs:
     case DOG_BUILTIN_min:
     case DOG_BUILTIN_max:
@@ -259,7 +252,7 @@ DogExpression *dog_check_builtin_call(DogChecker *checker, const DogPath *callee
     case DOG_BUILTIN_watch: return check_watch(checker, call);
     default: break;
     }
-    if (dog_sema_builtin_id(row) == DOG_BUILTIN_array_map && callee->value != NULL) {
+    if (dog_builtin_id(row) == DOG_BUILTIN_array_map && callee->value != NULL) {
         return check_map(checker, callee->value, call);
     }
     return check_by_signature(checker, &match, callee, call);

@@ -11,15 +11,8 @@ DogExpression *dog_check_builtin_call(DogChecker *checker, const DogPath *callee
 DogExpression *dog_sema_call_builtin(DogChecker *checker, DogBuiltinId id, const DogType *result,
                                      uint32_t offset, DogExpressions operands);
 
-// The next row with the same name, or NULL.
-const DogBuiltin *dog_sema_next_overload(const DogBuiltin *row);
-
 // Adds to the latest error the signature of each row that has this one's name.
 void dog_sema_advise_builtin(DogChecker *checker, const DogBuiltin *first);
-
-static inline DogBuiltinId dog_sema_builtin_id(const DogBuiltin *row) {
-    return (DogBuiltinId)(row - dog_builtins);
-}
 
 static inline bool dog_sema_is_builtin_call(const DogExpression *node, DogBuiltinId id) {
     return node->kind == DOG_EXPRESSION_CALL_BUILTIN && node->call.builtin == id;

@@ -1,7 +1,6 @@
 // sema/index.c: fills an editor's index. A muted trial is done again in earnest, so it is ignored.
 #include "sema/index.h"
 
-#include "sema/builtin_call.h"
 #include "sema/function.h"
 
 static DogIndex *index_of(const DogChecker *checker) {
@@ -50,7 +49,7 @@ void dog_index_search_scopes(DogChecker *checker, DogSpan span, DogLookup lookup
 
 // `join` is only for arrays of strings, for example.
 static bool takes_receiver(const DogBuiltin *first, const DogType *receiver) {
-    for (const DogBuiltin *row = first; row != NULL; row = dog_sema_next_overload(row)) {
+    for (const DogBuiltin *row = first; row != NULL; row = dog_builtin_next_overload(row)) {
         DogBuiltinCall call = dog_builtin_call(row);
         if (dog_builtin_match(&call, 0, receiver)) return true;
     }

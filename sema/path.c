@@ -187,7 +187,7 @@ static void enter_member(DogChecker *checker, DogPath *path, DogExpression *obje
     if (member != NULL && object->type == &dog_type_error) {
         DogExpressions error = dog_node_operands(checker, 1);
         error.items[error.count++] = object;
-        set_value(path, dog_sema_call_builtin(checker, dog_sema_builtin_id(member->builtin),
+        set_value(path, dog_sema_call_builtin(checker, dog_builtin_id(member->builtin),
                                               &dog_type_string, name.span.start, error));
         return;
     }

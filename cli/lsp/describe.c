@@ -1,7 +1,6 @@
 // cli/lsp/describe.c: spells declarations from what the checker settled, so inferred types show.
 #include "cli/lsp/describe.h"
 
-#include "sema/builtin_call.h"
 #include "sema/function.h"
 #include "sema/jump.h"
 #include "sema/record.h"
@@ -124,7 +123,7 @@ DogLspSignatures dog_lsp_signatures(DogLspRequest *request, DogCallee callee) {
     const DogType *type = symbol == NULL ? callee.type : symbol->type;
     if (symbol != NULL && symbol->builtin != NULL) {
         for (const DogBuiltin *row = symbol->builtin; row != NULL;
-             row = dog_sema_next_overload(row)) {
+             row = dog_builtin_next_overload(row)) {
             DOG_PUSH(request->arena, &all, of_builtin(request, symbol, row));
         }
     } else if (symbol != NULL && is_function(symbol)) {
