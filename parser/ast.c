@@ -1,5 +1,7 @@
-// parser/ast.c: the text of operators.
+// parser/ast.c: the questions about the tree that several stages ask.
 #include "parser/ast.h"
+
+#include "lexer/lexer.h"
 
 const char *dog_operator_text(DogOperator op) {
     static const char *const texts[] = {
@@ -31,4 +33,20 @@ const char *dog_operator_text(DogOperator op) {
         [DOG_OPERATOR_OR] = "||",
     };
     return texts[op];
+}
+
+const DogAstExpression *dog_ast_ungroup(const DogAstExpression *expression) {
+    while (expression->kind == DOG_AST_GROUP) expression = expression->inner;
+    return expression;
+}
+
+bool dog_ast_is_call(const DogAstExpression *expression) {
+    if (expression->kind != DOG_AST_POSTFIX) return false;
+    uint32_t last = expression->postfix.suffixes.count - 1;
+    return expression->postfix.suffixes.items[last].kind == DOG_AST_SUFFIX_CALL;
+}
+
+DogSpan dog_ast_first_word(const DogSource *source, DogSpan span) {
+    DogLexer lexer = dog_lexer_new(source, span.start);
+    return dog_lexer_next(&lexer).span;
 }

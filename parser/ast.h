@@ -129,6 +129,14 @@ typedef enum DogOperator {
 // How the operator is written, such as "+%".
 const char *dog_operator_text(DogOperator op);
 
+static inline bool dog_operator_is_shift(DogOperator op) {
+    return op >= DOG_OPERATOR_SHIFT_LEFT && op <= DOG_OPERATOR_SHIFT_RIGHT_UNSIGNED;
+}
+
+static inline bool dog_operator_is_comparison(DogOperator op) {
+    return op >= DOG_OPERATOR_EQUAL && op <= DOG_OPERATOR_GREATER_EQUAL;
+}
+
 // One operator of a chain, with its right operand.
 typedef struct DogAstLink {
     DogOperator op;
@@ -245,6 +253,12 @@ struct DogAstExpression {
         } conditional;
     };
 };
+
+// The expression inside any parentheses.
+const DogAstExpression *dog_ast_ungroup(const DogAstExpression *expression);
+
+// Whether it is a postfix expression that ends in a call.
+bool dog_ast_is_call(const DogAstExpression *expression);
 
 // ---- Statements ----
 
@@ -390,6 +404,13 @@ struct DogAstStatement {
     };
     bool is_loose; // it stands directly in a snippet
 };
+
+static inline bool dog_ast_is_out_of_line(const DogAstStatement *statement) {
+    return statement->kind >= DOG_AST_BLOCK && statement->kind <= DOG_AST_ARCHIVED;
+}
+
+// The keyword that starts the statement or declaration at `span`.
+DogSpan dog_ast_first_word(const DogSource *source, DogSpan span);
 
 // ---- Declarations ----
 

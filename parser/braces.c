@@ -1,14 +1,12 @@
 // parser/braces.c: compares each line's indentation with that of the scope around it.
 #include "parser/braces.h"
 
-#include "parser/feed.h"
-
 static DogBraceCensus *census(DogParser *parser) {
     DogBraceCensus *braces = &parser->braces;
     if (braces->taken) return braces;
     braces->taken = true;
     DogLexer lexer = dog_lexer_new(parser->source, 0);
-    for (DogToken token; (token = dog_feed_peek(&lexer)).kind != DOG_TOKEN_END;) {
+    for (DogToken token; (token = dog_parser_peek(&lexer)).kind != DOG_TOKEN_END;) {
         braces->unclosed += token.kind == DOG_TOKEN_LEFT_BRACE;
         braces->unclosed -= token.kind == DOG_TOKEN_RIGHT_BRACE;
         braces->file_is_indented |= token.indentation != 0;
@@ -60,6 +58,6 @@ bool dog_braces_repair(DogParser *parser, const DogProbe *here) {
         dog_parser_misfit(parser, parser->token.span, "this '}' has no '{' to close");
     }
     parser->braces.unclosed++;
-    dog_feed_advance(parser);
+    dog_parser_advance(parser);
     return true;
 }

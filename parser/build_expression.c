@@ -87,8 +87,8 @@ DogAstExpression *dog_build_cast(DogParser *parser, DogAstExpression *left, DogA
 static DogOperator group_of(DogOperator op) {
     if (op <= DOG_OPERATOR_WRAPPING_MULTIPLY) return DOG_OPERATOR_MULTIPLY;
     if (op <= DOG_OPERATOR_WRAPPING_SUBTRACT) return DOG_OPERATOR_ADD;
-    if (op <= DOG_OPERATOR_SHIFT_RIGHT_UNSIGNED) return DOG_OPERATOR_SHIFT_LEFT;
-    return op >= DOG_OPERATOR_EQUAL && op <= DOG_OPERATOR_GREATER_EQUAL ? DOG_OPERATOR_EQUAL : op;
+    if (dog_operator_is_shift(op)) return DOG_OPERATOR_SHIFT_LEFT;
+    return dog_operator_is_comparison(op) ? DOG_OPERATOR_EQUAL : op;
 }
 
 DogAstExpression *dog_build_binary(DogParser *parser, DogAstExpression *left, DogAstLink link) {
@@ -98,7 +98,7 @@ DogAstExpression *dog_build_binary(DogParser *parser, DogAstExpression *left, Do
         group_of(left->binary.links.items[0].op) != group_of(link.op)) {
         chain = new_expression(parser, DOG_AST_BINARY, span);
         chain->binary.first = left;
-    } else if (group_of(link.op) == DOG_OPERATOR_EQUAL) {
+    } else if (dog_operator_is_comparison(link.op)) {
         dog_parser_error(parser, link.op_span,
                          "comparisons do not chain; join them with '&&' or add parentheses");
         return give_up_on(parser, span);
@@ -125,14 +125,8 @@ DogAstExpression *dog_build_coalesce(DogParser *parser, DogAstExpression *value,
                      .coalesce = {value, fallback, op_span});
 }
 
-static bool is_call(const DogAstExpression *expression) {
-    if (expression->kind != DOG_AST_POSTFIX) return false;
-    uint32_t last = expression->postfix.suffixes.count - 1;
-    return expression->postfix.suffixes.items[last].kind == DOG_AST_SUFFIX_CALL;
-}
-
 DogAstExpression *dog_build_spawn(DogParser *parser, DogSpan span, DogAstExpression *call) {
-    if (!is_call(call) && call->kind != DOG_AST_ERROR) {
+    if (!dog_ast_is_call(call) && call->kind != DOG_AST_ERROR) {
         if (parser->quiet_before <= span.start) {
             dog_parser_error(parser, call->span, "'spawn' takes a call, as in 'spawn work()'");
         }

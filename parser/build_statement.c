@@ -12,11 +12,6 @@ static DogAstStatement *refuse(DogParser *parser, const DogAstStatement *stateme
     return error_statement(parser, statement->span);
 }
 
-static DogSpan first_word(const DogParser *parser, DogSpan span) {
-    DogLexer lexer = dog_lexer_new(parser->source, span.start);
-    return dog_lexer_next(&lexer).span;
-}
-
 DogOperator dog_build_compound_operator(const DogParser *parser, DogSpan span) {
     DogText text = dog_source_slice(parser->source, (DogSpan){span.start, span.end - 1});
     DogOperator op = DOG_OPERATOR_MULTIPLY;
@@ -31,14 +26,9 @@ DogAstScope *dog_build_missing_scope(DogParser *parser, DogSpan span) {
     return scope;
 }
 
-static bool is_out_of_line(const DogAstStatement *statement) {
-    return statement->kind == DOG_AST_BLOCK || statement->kind == DOG_AST_INTERRUPT ||
-           statement->kind == DOG_AST_ARCHIVED;
-}
-
 static DogAstStatement *nested(DogParser *parser, DogAstStatement *statement) {
-    if (!is_out_of_line(statement)) return statement;
-    return refuse(parser, statement, first_word(parser, statement->span),
+    if (!dog_ast_is_out_of_line(statement)) return statement;
+    return refuse(parser, statement, dog_ast_first_word(parser->source, statement->span),
                   "out-of-line code stands directly in a function's body, not inside a statement");
 }
 
@@ -52,7 +42,7 @@ DogAstScope *dog_build_inner_scope(DogParser *parser, DogAstScope *scope) {
 
 DogAstStatement *dog_build_labelled(DogParser *parser, DogAstNames labels,
                                     DogAstStatement *statement) {
-    if (is_out_of_line(statement)) {
+    if (dog_ast_is_out_of_line(statement)) {
         dog_parser_error(parser, labels.items[0].span,
                          "a label stands before a statement, not before out-of-line code");
         dog_parser_mark_skipped(parser,
@@ -76,7 +66,7 @@ static bool is_declaration(const DogAstStatement *statement) {
 
 void dog_build_arm(DogParser *parser, DogAstStatement *match, DogAstArm arm) {
     if (is_declaration(arm.body)) {
-        arm.body = refuse(parser, arm.body, first_word(parser, arm.body->span),
+        arm.body = refuse(parser, arm.body, dog_ast_first_word(parser->source, arm.body->span),
                           "a 'match' arm cannot be a declaration; put it in braces");
     }
     arm.body = nested(parser, arm.body);
@@ -92,7 +82,7 @@ DogAstStatement *dog_build_try(DogParser *parser, DogSpan span, DogAstScope *bod
     if (parser->token.kind == DOG_TOKEN_END) dog_parser_note_early_end(parser);
     // An error since the body's end, such as a lost brace, may be why neither was seen.
     if (parser->quiet_before <= body->span.end) {
-        dog_parser_error(parser, first_word(parser, span),
+        dog_parser_error(parser, dog_ast_first_word(parser->source, span),
                          "a 'try' needs a 'catch' or a 'finally' after its body");
     }
     return DOG_BUILD(parser, DogAstStatement, DOG_AST_SCOPE, span, .scope = body);
@@ -109,7 +99,7 @@ DogAstDeclaration *dog_build_module_variables(DogParser *parser, const DogAstSta
 static void check_member(DogParser *parser, DogAstDeclaration *member, bool in_props) {
     bool is_table = member->kind == DOG_AST_DECLARE_FIELD && member->field.is_table;
     if (!in_props && (is_table || member->kind == DOG_AST_DECLARE_HANDLER)) {
-        dog_parser_error(parser, first_word(parser, member->span),
+        dog_parser_error(parser, dog_ast_first_word(parser->source, member->span),
                          "only a 'props' type can have %s",
                          is_table ? "a 'table'" : "an 'on' handler");
         dog_parser_mark_skipped(parser, member->name.span);
@@ -149,6 +139,6 @@ void dog_build_import(DogParser *parser, DogAstImport import) {
     const DogAstDeclaration *first = module->declarations.items[0];
     if (first->kind == DOG_AST_DECLARATION_ERROR) return; // it may be a broken import
     dog_parser_error(parser, import.span, "imports come before all declarations");
-    dog_diagnostics_note(parser->diagnostics, parser->source, first_word(parser, first->span),
-                         "move it above this one");
+    dog_diagnostics_note(parser->diagnostics, parser->source,
+                         dog_ast_first_word(parser->source, first->span), "move it above this one");
 }

@@ -1,48 +1,9 @@
 // parser/feed.c: passes tokens from the lexer to bison, and skips those of a broken statement.
 #include "parser/feed.h"
 
-#include "lexer/fault.h"
 #include "parser/braces.h"
 #include "parser/repair.h"
 #include "parser/slips.h"
-
-static bool is_code(DogToken token) {
-    return token.kind != DOG_TOKEN_COMMENT && token.kind != DOG_TOKEN_STRAY;
-}
-
-// Such a token may have swallowed, or stand for, what the next one needs before it.
-static bool hides_text(DogToken token) {
-    return token.fault == DOG_FAULT_UNCLOSED || token.fault == DOG_FAULT_STRAY;
-}
-
-static bool awaits_next_line(DogToken token) {
-    return token.fault == DOG_FAULT_UNCLOSED &&
-           (token.kind == DOG_TOKEN_RAW_STRING || token.kind == DOG_TOKEN_COMMENT);
-}
-
-void dog_feed_advance(DogParser *parser) {
-    bool after_hidden_text = hides_text(parser->token);
-    uint8_t line_breaks = 0;
-    do {
-        parser->token = dog_lexer_next(&parser->lexer);
-        DogToken token = parser->token;
-        if (token.line_breaks != 0) line_breaks = token.line_breaks;
-        if (token.fault == DOG_FAULT_NONE) continue;
-        if (awaits_next_line(token)) dog_parser_note_early_end(parser);
-        if (!after_hidden_text || token.line_breaks != 0) {
-            dog_fault_report(parser->diagnostics, parser->source, token);
-        }
-        after_hidden_text |= hides_text(token);
-    } while (!is_code(parser->token));
-    parser->token.line_breaks = line_breaks;
-    if (after_hidden_text) parser->quiet_before = parser->token.span.start + 1;
-}
-
-DogToken dog_feed_peek(DogLexer *lexer) {
-    DogToken token = dog_lexer_next(lexer);
-    while (!is_code(token)) token = dog_lexer_next(lexer);
-    return token;
-}
 
 static bool ends_statement(DogTokenKind kind) {
     return kind == DOG_TOKEN_SEMICOLON || kind == DOG_TOKEN_RIGHT_BRACE;
@@ -50,7 +11,7 @@ static bool ends_statement(DogTokenKind kind) {
 
 static void take_token(DogParser *parser) {
     parser->previous = parser->token;
-    dog_feed_advance(parser);
+    dog_parser_advance(parser);
 }
 
 static void take_insertion(DogParser *parser) {

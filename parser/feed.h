@@ -12,10 +12,4 @@ bool dog_feed_next(DogParser *parser, const DogProbe *here, DogToken *token);
 // Skips the rest of the broken construct that began at `span->start`, and sets `span->end`.
 void dog_feed_skip(DogParser *parser, DogSpan *span);
 
-// Moves `parser->token` on to the next one that is code, reporting faults on the way.
-void dog_feed_advance(DogParser *parser);
-
-// Reads the next token that is code from a copy of the parser's lexer, and reports nothing.
-DogToken dog_feed_peek(DogLexer *lexer);
-
 #endif

@@ -5,7 +5,6 @@
 #include "parser/repair.h"
 
 #include "parser/braces.h"
-#include "parser/feed.h"
 
 enum {
     TRIAL_TOKENS = 24, // how far ahead an edit is tried
@@ -31,7 +30,7 @@ static uint32_t trial(const DogParser *parser, const DogProbe *here, const Repai
     }
     DogLexer ahead = parser->lexer;
     DogTokenKind kind = repair->kind;
-    for (uint32_t count = 0; count < TRIAL_TOKENS; count++, kind = dog_feed_peek(&ahead).kind) {
+    for (uint32_t count = 0; count < TRIAL_TOKENS; count++, kind = dog_parser_peek(&ahead).kind) {
         if (kind != DROPPED && !dog_probe_shift(&probe, kind)) return count;
         if (kind == DOG_TOKEN_END) break;
     }
@@ -258,6 +257,6 @@ bool dog_repair_misfit(DogParser *parser, const DogProbe *here) {
     }
     parser->insertions = repair.insertions;
     parser->token.kind = repair.kind;
-    if (repair.kind == DROPPED) dog_feed_advance(parser);
+    if (repair.kind == DROPPED) dog_parser_advance(parser);
     return true;
 }

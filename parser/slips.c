@@ -2,7 +2,6 @@
 // NULL, and may move the span from the token that does not fit to a better place.
 #include "parser/slips.h"
 
-#include "parser/feed.h"
 #include "support/suggest.h"
 
 typedef struct Scene {
@@ -196,7 +195,7 @@ bool dog_slips_report(DogParser *parser, const DogProbe *here) {
     };
     DogLexer ahead = parser->lexer;
     Scene scene = {
-        parser, here, parser->previous, parser->token, dog_feed_peek(&ahead), parser->token.span};
+        parser, here, parser->previous, parser->token, dog_parser_peek(&ahead), parser->token.span};
     for (size_t i = 0; i < DOG_COUNT(slips); i++) {
         const char *message = slips[i](&scene);
         if (message == NULL) continue;

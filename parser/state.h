@@ -1,6 +1,6 @@
 // parser/state.h: what the parser's files share.
 //
-// grammar.y holds the rules, and build.c what they check as they make nodes. feed.c hands bison
+// grammar.y holds the rules, and build.h what they check as they make nodes. feed.c hands bison
 // its tokens, and first asks a probe whether each one fits. When one does not, slips.c looks for a
 // well-known mistake, repair.c for a small edit that lets parsing go on, and failing that feed.c
 // skips the statement. So bison itself never meets a token that it cannot take.
@@ -59,6 +59,12 @@ typedef struct DogParser {
 
 // Runs the grammar. Returns false if it gave up.
 bool dog_grammar_run(DogParser *parser);
+
+// Moves `parser->token` on to the next one that is code, reporting faults on the way.
+void dog_parser_advance(DogParser *parser);
+
+// Reads the next token that is code from a copy of the parser's lexer, and reports nothing.
+DogToken dog_parser_peek(DogLexer *lexer);
 
 void dog_parser_error(DogParser *parser, DogSpan span, const char *pattern, ...) DOG_PRINTF(3, 4);
 

@@ -146,7 +146,7 @@ static DogExpression *check_watch(DogChecker *checker, const DogAstSuffix *call)
 
 static DogExpression *check_map(DogChecker *checker, DogExpression *array,
                                 const DogAstSuffix *call) {
-    const DogAstExpression *ast = dog_sema_ungroup(call->arguments.items[0].value);
+    const DogAstExpression *ast = dog_ast_ungroup(call->arguments.items[0].value);
     const DogType *element = array->type->element;
     DogExpression *change = ast->kind == DOG_AST_CLOSURE
                                 ? dog_check_mapping_closure(checker, ast->closure, element)

@@ -97,6 +97,11 @@ static inline const char *dog_sema_name_text(DogAstName name) {
 // The one byte at `offset`, for an error that has only a checked node to point at.
 static inline DogSpan dog_sema_point(uint32_t offset) { return (DogSpan){offset, offset + 1}; }
 
+// The span of the keyword that starts a statement of the file in hand.
+static inline DogSpan dog_sema_first_word(const DogChecker *checker, const DogAstStatement *ast) {
+    return dog_ast_first_word(checker->file->source, ast->span);
+}
+
 static inline const char *dog_sema_plural(uint32_t count) { return count == 1 ? "" : "s"; }
 
 // Reports an error in the file in hand.

@@ -25,7 +25,7 @@ static const DogType *hint_from_other(const DogType *other, DogFlexibility flexi
 
 static DogExpression *check_branch(DogChecker *checker, const DogAstExpression *ast,
                                    const DogType *hint, bool may_differ) {
-    const DogAstExpression *inner = dog_sema_ungroup(ast);
+    const DogAstExpression *inner = dog_ast_ungroup(ast);
     if (inner->kind == DOG_AST_CONDITIONAL) return check_branches(checker, inner, hint, may_differ);
     return dog_check_value(checker, ast, hint);
 }

@@ -9,14 +9,9 @@
 #include "sema/operator.h"
 #include "sema/path.h"
 
-const DogAstExpression *dog_sema_ungroup(const DogAstExpression *ast) {
-    while (ast->kind == DOG_AST_GROUP) ast = ast->inner;
-    return ast;
-}
-
 DogExpression *dog_check_expression(DogChecker *checker, const DogAstExpression *ast,
                                     const DogType *hint) {
-    ast = dog_sema_ungroup(ast);
+    ast = dog_ast_ungroup(ast);
     switch (ast->kind) {
     case DOG_AST_NAME:
     case DOG_AST_SELF:
@@ -73,15 +68,10 @@ DogExpression *dog_check_as(DogChecker *checker, const DogAstExpression *ast, co
     return dog_check_conversion(checker, dog_check_value(checker, ast, type), type, ast->span);
 }
 
-static bool is_call(const DogAstExpression *ast) {
-    return ast->kind == DOG_AST_POSTFIX &&
-           ast->postfix.suffixes.items[ast->postfix.suffixes.count - 1].kind == DOG_AST_SUFFIX_CALL;
-}
-
 DogExpression *dog_check_effect(DogChecker *checker, const DogAstExpression *ast) {
-    ast = dog_sema_ungroup(ast);
+    ast = dog_ast_ungroup(ast);
     DogExpression *node = dog_check_expression(checker, ast, NULL);
-    if (is_call(ast) || dog_node_is_invalid(node)) return node;
+    if (dog_ast_is_call(ast) || dog_node_is_invalid(node)) return node;
     dog_sema_error(checker, ast->span, "this value is not used; only a call can stand alone");
     if (ast->kind == DOG_AST_SPAWN) {
         dog_sema_advise(checker,

@@ -31,7 +31,4 @@ DogExpression *dog_check_effect(DogChecker *checker, const DogAstExpression *ast
 DogValues dog_check_values(DogChecker *checker, const DogAstExpressions *asts,
                            const DogType *const *types, uint32_t count, const char *what);
 
-// The expression inside any parentheses.
-const DogAstExpression *dog_sema_ungroup(const DogAstExpression *ast);
-
 #endif

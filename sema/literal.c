@@ -22,7 +22,7 @@ static DogFlexibility closure_flexibility(const DogAstFunction *closure) {
 }
 
 DogFlexibility dog_sema_flexibility(const DogAstExpression *ast) {
-    ast = dog_sema_ungroup(ast);
+    ast = dog_ast_ungroup(ast);
     switch (ast->kind) {
     case DOG_AST_NIL: return DOG_TYPELESS;
     case DOG_AST_CLOSURE: return closure_flexibility(ast->closure);

@@ -94,7 +94,7 @@ static void check_for(DogChecker *checker, const DogAstFor *ast, DogStatement *s
 
 static bool is_endless(const DogAstStatement *ast) {
     if (ast->kind != DOG_AST_WHILE || ast->loop.condition.binder != NULL) return false;
-    const DogAstExpression *condition = dog_sema_ungroup(ast->loop.condition.value);
+    const DogAstExpression *condition = dog_ast_ungroup(ast->loop.condition.value);
     return condition->kind == DOG_AST_ERROR ||
            (condition->kind == DOG_AST_BOOL && condition->truth);
 }

@@ -44,14 +44,6 @@ static const DogOp operations[DOG_OPERATOR_OR + 1][COLUMN_COUNT] = {
     [DOG_OPERATOR_GREATER_EQUAL] = {NUMBERS(LE), DOG_OP_LE_STRING},
 };
 
-static bool is_shift(DogOperator op) {
-    return op >= DOG_OPERATOR_SHIFT_LEFT && op <= DOG_OPERATOR_SHIFT_RIGHT_UNSIGNED;
-}
-
-static bool is_comparison(DogOperator op) {
-    return op >= DOG_OPERATOR_EQUAL && op <= DOG_OPERATOR_GREATER_EQUAL;
-}
-
 static bool is_equality(DogOperator op) {
     return op == DOG_OPERATOR_EQUAL || op == DOG_OPERATOR_NOT_EQUAL;
 }
@@ -63,7 +55,7 @@ static DogOp operation_for(DogOperator op, const DogType *type) {
     case DOG_TYPE_INT128: return row[FOR_INT128];
     case DOG_TYPE_DOUBLE: return row[FOR_DOUBLE];
     case DOG_TYPE_STRING: return row[FOR_STRING];
-    case DOG_TYPE_ENUM: return is_comparison(op) ? row[FOR_INT] : NO_OPERATION;
+    case DOG_TYPE_ENUM: return dog_operator_is_comparison(op) ? row[FOR_INT] : NO_OPERATION;
     case DOG_TYPE_BOOL: return is_equality(op) ? row[FOR_INT] : NO_OPERATION;
     default: return dog_type_has_equal(type) ? row[FOR_OTHERS] : NO_OPERATION;
     }
@@ -154,14 +146,14 @@ static DOG_NO_INLINE DogExpression *combine(DogChecker *checker, DogExpression *
             left_span = link->operand->span;
         }
     }
-    if (left->type != right->type && !is_shift(link->op)) {
+    if (left->type != right->type && !dog_operator_is_shift(link->op)) {
         return report_unequal(checker, left->type, left_span, right->type, link);
     }
     DogOp op = operation_for(link->op, left->type);
     if (op == NO_OPERATION) {
         return report_operand(checker, link->op, link->op_span, left->type, left_span);
     }
-    const DogType *type = is_comparison(link->op) ? &dog_type_bool : left->type;
+    const DogType *type = dog_operator_is_comparison(link->op) ? &dog_type_bool : left->type;
     DogExpression *node = dog_node_operation(checker, op, type, link->op_span.start, left, right);
     node->operation.is_swapped =
         link->op == DOG_OPERATOR_GREATER || link->op == DOG_OPERATOR_GREATER_EQUAL;
@@ -189,14 +181,15 @@ static DOG_NO_INLINE DogExpression *test_for_nil(DogChecker *checker, DogExpress
 }
 
 static bool is_nil_test(const DogAstLink *link, const DogAstExpression *operand) {
-    return is_equality(link->op) && dog_sema_ungroup(operand)->kind == DOG_AST_NIL;
+    return is_equality(link->op) && dog_ast_ungroup(operand)->kind == DOG_AST_NIL;
 }
 
 DOG_INLINE DogExpression *check_link(DogChecker *checker, DogExpression *left, DogSpan left_span,
                                      const DogAstLink *link) {
     if (is_nil_test(link, link->operand)) return test_for_nil(checker, left, left_span, link);
-    DogExpression *right = is_shift(link->op) ? dog_check_as(checker, link->operand, &dog_type_int)
-                                              : dog_check_value(checker, link->operand, left->type);
+    DogExpression *right = dog_operator_is_shift(link->op)
+                               ? dog_check_as(checker, link->operand, &dog_type_int)
+                               : dog_check_value(checker, link->operand, left->type);
     return combine(checker, left, left_span, link, right);
 }
 
@@ -208,7 +201,7 @@ DogExpression *dog_check_link(DogChecker *checker, DogExpression *left, DogSpan 
 // Only at the first link can the left operand be a literal, which takes its type from the right.
 static bool is_right_first(const DogAstExpression *first, const DogAstLink *link) {
     DogFlexibility flexibility = dog_sema_flexibility(first);
-    return flexibility != DOG_FIRM && !is_shift(link->op) &&
+    return flexibility != DOG_FIRM && !dog_operator_is_shift(link->op) &&
            flexibility > dog_sema_flexibility(link->operand);
 }
 

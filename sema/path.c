@@ -380,7 +380,7 @@ static void walk(DogChecker *checker, DogPath *path, const DogAstExpression *ast
 
 DogPath dog_check_path(DogChecker *checker, const DogAstExpression *ast) {
     DogPath path;
-    walk(checker, &path, dog_sema_ungroup(ast), NULL, false);
+    walk(checker, &path, dog_ast_ungroup(ast), NULL, false);
     return path;
 }
 

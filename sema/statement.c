@@ -15,24 +15,13 @@
 #include "sema/variable.h"
 #include "sema/warning.h"
 
-DogSpan dog_sema_first_word(const DogChecker *checker, const DogAstStatement *ast) {
-    size_t length =
-        strspn(checker->file->source->text.bytes + ast->span.start, "abcdefghijklmnopqrstuvwxyz_");
-    return (DogSpan){ast->span.start, ast->span.start + (uint32_t)length};
-}
-
-static bool is_out_of_line(const DogAstStatement *ast) {
-    return ast->kind == DOG_AST_BLOCK || ast->kind == DOG_AST_INTERRUPT ||
-           ast->kind == DOG_AST_ARCHIVED;
-}
-
 bool dog_check_statements(DogChecker *checker, const DogAstStatements *asts, DogBlock *block) {
     const DogAstStatement *barrier = NULL; // the latest statement, if it cannot complete
     bool has_warned = false;
     for (uint32_t i = 0; i < asts->count; i++) {
         const DogAstStatement *ast = asts->items[i];
         bool completes = dog_check_statement(checker, ast, block);
-        if (is_out_of_line(ast)) continue;
+        if (dog_ast_is_out_of_line(ast)) continue;
         if (barrier != NULL && !has_warned) {
             has_warned = dog_warn_if_unreachable(checker, ast, barrier);
         }

@@ -17,7 +17,4 @@ bool dog_check_scope(DogChecker *checker, const DogAstScope *ast, DogBlock *bloc
 // Checks a condition, and the body that runs if it holds.
 bool dog_check_branch(DogChecker *checker, const DogAstBranch *ast, DogBranch *branch);
 
-// The span of the keyword that starts a statement.
-DogSpan dog_sema_first_word(const DogChecker *checker, const DogAstStatement *ast);
-
 #endif

@@ -6,7 +6,6 @@
 
 #include "lexer/lexer.h"
 #include "sema/jump.h"
-#include "sema/statement.h"
 
 // Text that the parser gave up on may have held the use that seems to be missing.
 static bool is_wanted(const DogChecker *checker) {
