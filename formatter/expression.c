@@ -32,7 +32,7 @@ static void write_array(DogWriter *writer, DogAstExpressions items) {
         dog_writer_begin_list(writer, are_plain ? DOG_LIST_FILLED : DOG_LIST_STACKED);
     for (uint32_t i = 0; i < items.count; i++) {
         dog_writer_begin_item(writer, &list);
-        dog_format_expression(writer, items.items[i]);
+        dog_syntax_write_expression(writer, items.items[i]);
     }
     dog_writer_end_list(writer, &list);
 }
@@ -45,18 +45,18 @@ static void write_table(DogWriter *writer, const DogAstExpression *table) {
     DogWrittenList list = dog_writer_begin_list(writer, DOG_LIST_STACKED);
     for (uint32_t i = 0; i < table->pairs.count; i++) {
         dog_writer_begin_item(writer, &list);
-        dog_format_expression(writer, table->pairs.items[i].key);
+        dog_syntax_write_expression(writer, table->pairs.items[i].key);
         take_spaced(writer);
-        dog_format_expression(writer, table->pairs.items[i].value);
+        dog_syntax_write_expression(writer, table->pairs.items[i].value);
     }
     dog_writer_end_list(writer, &list);
 }
 
 static void write_repeat(DogWriter *writer, const DogAstExpression *repeat) {
     dog_writer_take(writer);
-    dog_format_expression(writer, repeat->repeat.value);
+    dog_syntax_write_expression(writer, repeat->repeat.value);
     take_spaced(writer);
-    dog_format_expression(writer, repeat->repeat.count);
+    dog_syntax_write_expression(writer, repeat->repeat.count);
     dog_writer_take(writer);
 }
 
@@ -87,7 +87,7 @@ static void write_arguments(DogWriter *writer, DogAstArguments arguments) {
         if (i + 1 == arguments.count) {
             dog_writer_hug(writer, &list, huggable_bracket(argument->value));
         }
-        dog_format_expression(writer, argument->value);
+        dog_syntax_write_expression(writer, argument->value);
     }
     dog_writer_end_list(writer, &list);
 }
@@ -133,7 +133,7 @@ static void write_postfix(DogWriter *writer, const DogAstExpression *postfix, in
     bool is_short = base->kind == DOG_AST_NAME && base->name->length <= SHORT_RECEIVER;
     bool is_stacked = is_pipeline(postfix);
     uint32_t group = is_stacked ? dog_writer_open(writer) : 0;
-    dog_format_expression(writer, base);
+    dog_syntax_write_expression(writer, base);
     for (uint32_t i = 0; i < postfix->postfix.suffixes.count; i++) {
         const DogAstSuffix *suffix = &postfix->postfix.suffixes.items[i];
         if (is_stacked && calls_method_at(postfix, i) && !(i == 0 && is_short)) {
@@ -159,7 +159,7 @@ static uint32_t begin_stack(DogWriter *writer, const DogAstExpression *first, in
 static void write_stacked(DogWriter *writer, const DogAstExpression *operand) {
     dog_writer_break(writer, true);
     take_spaced(writer);
-    dog_format_expression(writer, operand);
+    dog_syntax_write_expression(writer, operand);
 }
 
 static void write_logic(DogWriter *writer, const DogAstExpression *chain, int levels) {
@@ -175,7 +175,7 @@ static void write_arithmetic(DogWriter *writer, const DogAstExpression *chain, i
     for (uint32_t i = 0; i < chain->binary.links.count; i++) {
         uint32_t group = dog_writer_open_hanging(writer, levels);
         take_spaced(writer);
-        dog_format_expression(writer, chain->binary.links.items[i].operand);
+        dog_syntax_write_expression(writer, chain->binary.links.items[i].operand);
         dog_writer_close(writer, group);
     }
 }
@@ -213,7 +213,7 @@ static void write_at_depth(DogWriter *writer, const DogAstExpression *expression
     case DOG_AST_INTERPOLATION:
         for (uint32_t i = 1; i < expression->items.count; i += 2) {
             dog_writer_take(writer);
-            dog_format_expression(writer, expression->items.items[i]);
+            dog_syntax_write_expression(writer, expression->items.items[i]);
         }
         dog_writer_take(writer);
         break;
@@ -221,7 +221,7 @@ static void write_at_depth(DogWriter *writer, const DogAstExpression *expression
     case DOG_AST_ARRAY: write_array(writer, expression->items); break;
     case DOG_AST_TABLE: write_table(writer, expression); break;
     case DOG_AST_REPEAT: write_repeat(writer, expression); break;
-    case DOG_AST_CLOSURE: dog_format_function(writer, expression->closure); break;
+    case DOG_AST_CLOSURE: dog_syntax_write_function(writer, expression->closure); break;
     case DOG_AST_POSTFIX: write_postfix(writer, expression, levels); break;
     case DOG_AST_UNARY:
         dog_writer_take(writer);
@@ -249,20 +249,20 @@ static void write_at_depth(DogWriter *writer, const DogAstExpression *expression
     }
 }
 
-void dog_format_expression(DogWriter *writer, const DogAstExpression *expression) {
+void dog_syntax_write_expression(DogWriter *writer, const DogAstExpression *expression) {
     write_at_depth(writer, expression, 1);
 }
 
-void dog_format_condition(DogWriter *writer, const DogAstExpression *expression) {
+void dog_syntax_write_condition(DogWriter *writer, const DogAstExpression *expression) {
     write_at_depth(writer, expression, 2);
 }
 
-void dog_format_expressions(DogWriter *writer, DogAstExpressions expressions) {
-    dog_format_expression(writer, expressions.items[0]);
+void dog_syntax_write_expressions(DogWriter *writer, DogAstExpressions expressions) {
+    dog_syntax_write_expression(writer, expressions.items[0]);
     for (uint32_t i = 1; i < expressions.count; i++) {
         dog_writer_take(writer);
         uint32_t group = dog_writer_open_hanging(writer, 1);
-        dog_format_expression(writer, expressions.items[i]);
+        dog_syntax_write_expression(writer, expressions.items[i]);
         dog_writer_close(writer, group);
     }
 }

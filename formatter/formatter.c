@@ -15,7 +15,7 @@ static DogText lay_out(DogArena *arena, const DogAstModule *module) {
     const DogSource *source = module->source;
     const char *line_end = line_end_of(source);
     DogWriter writer = dog_writer_new(arena, source, line_end);
-    dog_format_module(&writer, module);
+    dog_syntax_write_module(&writer, module);
 
     DogText lines = dog_buffer_text(&writer.document.out);
     DogBuffer file = dog_buffer_new(dog_arena_allocator(arena));
@@ -38,7 +38,7 @@ bool dog_formatter_format(DogArena *arena, DogSource *source, DogDiagnostics *di
                               "formatting would make this file too large to compile");
         return false;
     }
-    if (!dog_format_tokens_match(source, result, &where)) {
+    if (!dog_formatter_tokens_match(source, result, &where)) {
         dog_diagnostics_error(diagnostics, source, where,
                               "formatting would change the code here, which is a fault in dog fmt");
         return false;

@@ -16,7 +16,7 @@ static void write_head(DogWriter *writer, uint32_t offset) {
 
 // The offset of the next token of this kind.
 static uint32_t find(const DogWriter *writer, DogTokenKind kind) {
-    const DogFormatToken *token = writer->next;
+    const DogFormatterToken *token = writer->next;
     while (token->kind != kind) token++;
     return token->span.start;
 }
@@ -40,11 +40,11 @@ static void write_value(DogWriter *writer, const DogAstExpression *value) {
     if (is_string && value->kind <= DOG_AST_INTERPOLATION &&
         !dog_token_is_word(writer->last_kind)) {
         uint32_t group = dog_writer_open_hanging(writer, 1);
-        dog_format_expression(writer, value);
+        dog_syntax_write_expression(writer, value);
         dog_writer_close(writer, group);
     } else {
         dog_writer_space(writer);
-        dog_format_expression(writer, value);
+        dog_syntax_write_expression(writer, value);
     }
 }
 
@@ -53,16 +53,16 @@ static void write_values(DogWriter *writer, DogAstExpressions values) {
         write_value(writer, values.items[0]);
     } else if (values.count > 1) {
         write_head(writer, values.items[0]->span.start);
-        dog_format_expressions(writer, values);
+        dog_syntax_write_expressions(writer, values);
     }
 }
 
 static void write_condition(DogWriter *writer, const DogAstExpression *condition) {
     write_head(writer, condition->span.start);
-    dog_format_condition(writer, condition);
+    dog_syntax_write_condition(writer, condition);
 }
 
-void dog_format_function(DogWriter *writer, const DogAstFunction *function) {
+void dog_syntax_write_function(DogWriter *writer, const DogAstFunction *function) {
     uint32_t group = dog_writer_open(writer);
     dog_writer_take_until(writer, find(writer, DOG_TOKEN_LEFT_PAREN));
     DogWrittenList list = dog_writer_begin_list(writer, DOG_LIST_PACKED);
@@ -112,7 +112,7 @@ static void write_for(DogWriter *writer, const DogAstFor *loop) {
     write_condition(writer, loop->from);
     if (loop->to != NULL) {
         dog_writer_take(writer);
-        dog_format_condition(writer, loop->to);
+        dog_syntax_write_condition(writer, loop->to);
     }
     if (loop->step != NULL) {
         dog_writer_space(writer);
@@ -129,7 +129,7 @@ static void write_match(DogWriter *writer, const DogAstStatement *statement) {
     for (uint32_t i = 0; i < statement->match.arms.count; i++) {
         const DogAstArm *arm = &statement->match.arms.items[i];
         dog_writer_keep_line(writer);
-        if (arm->patterns.count > 0) dog_format_expressions(writer, arm->patterns);
+        if (arm->patterns.count > 0) dog_syntax_write_expressions(writer, arm->patterns);
         dog_writer_take_until(writer, arm->span.end);
         dog_writer_space(writer);
         dog_writer_take(writer);
@@ -151,13 +151,13 @@ static void write_parts(DogWriter *writer, const DogAstStatement *statement, uin
         write_scope(writer, statement->variables.otherwise);
         break;
     case DOG_AST_ASSIGN:
-        dog_format_expressions(writer, statement->assign.targets);
+        dog_syntax_write_expressions(writer, statement->assign.targets);
         dog_writer_space(writer);
         write_values(writer, statement->assign.values);
         break;
-    case DOG_AST_LOCAL_FUNCTION: dog_format_function(writer, statement->function); break;
+    case DOG_AST_LOCAL_FUNCTION: dog_syntax_write_function(writer, statement->function); break;
     case DOG_AST_SCOPE: write_scope(writer, statement->scope); break;
-    case DOG_AST_EVALUATE: dog_format_expression(writer, statement->value); break;
+    case DOG_AST_EVALUATE: dog_syntax_write_expression(writer, statement->value); break;
     case DOG_AST_IF: write_if(writer, statement, group); break;
     case DOG_AST_WHILE: write_branch(writer, &statement->loop); break;
     case DOG_AST_FOR: write_for(writer, statement->each); break;
@@ -221,7 +221,9 @@ static void write_declaration(DogWriter *writer, const DogAstDeclaration *declar
     case DOG_AST_DECLARE_LET:
     case DOG_AST_DECLARE_VAR: write_values(writer, declaration->variables.values); break;
     case DOG_AST_DECLARE_FUNCTION:
-    case DOG_AST_DECLARE_EXTERN_FUNCTION: dog_format_function(writer, declaration->function); break;
+    case DOG_AST_DECLARE_EXTERN_FUNCTION:
+        dog_syntax_write_function(writer, declaration->function);
+        break;
     case DOG_AST_DECLARE_ENUM: write_enum(writer, declaration->enumerators); break;
     case DOG_AST_DECLARE_STRUCT:
     case DOG_AST_DECLARE_CLASS:
@@ -246,7 +248,7 @@ static void end_declaration(DogWriter *writer) {
     if (!writer->next->is_held) dog_document_print(&writer->document);
 }
 
-void dog_format_module(DogWriter *writer, const DogAstModule *module) {
+void dog_syntax_write_module(DogWriter *writer, const DogAstModule *module) {
     for (uint32_t i = 0; i < module->imports.count; i++) {
         dog_writer_take_until(writer, module->imports.items[i].span.end);
         end_declaration(writer);

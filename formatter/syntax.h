@@ -9,14 +9,14 @@
 #include "parser/ast.h"
 
 // formatter/expression.c
-void dog_format_expression(DogWriter *writer, const DogAstExpression *expression);
-void dog_format_expressions(DogWriter *writer, DogAstExpressions expressions);
+void dog_syntax_write_expression(DogWriter *writer, const DogAstExpression *expression);
+void dog_syntax_write_expressions(DogWriter *writer, DogAstExpressions expressions);
 
 // One that a `{` follows. It hangs deeper than the statements in those braces will stand.
-void dog_format_condition(DogWriter *writer, const DogAstExpression *expression);
+void dog_syntax_write_condition(DogWriter *writer, const DogAstExpression *expression);
 
 // formatter/statement.c
-void dog_format_function(DogWriter *writer, const DogAstFunction *function);
-void dog_format_module(DogWriter *writer, const DogAstModule *module);
+void dog_syntax_write_function(DogWriter *writer, const DogAstFunction *function);
+void dog_syntax_write_module(DogWriter *writer, const DogAstModule *module);
 
 #endif

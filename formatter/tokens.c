@@ -3,7 +3,7 @@
 
 #include "lexer/lexer.h"
 
-typedef DOG_LIST(DogFormatToken) Tokens;
+typedef DOG_LIST(DogFormatterToken) Tokens;
 
 static bool is_white(char byte) { return byte != '\0' && strchr(" \t\f\r\n", byte) != NULL; }
 
@@ -32,12 +32,12 @@ static void finish_comment(Tokens *tokens, const DogSource *source) {
 // Settles the comments between the last token and the one before it.
 static void attach_comments(Tokens *tokens) {
     uint32_t last = tokens->count - 1;
-    DogFormatToken *token = &tokens->items[last];
-    bool can_lead = !dog_format_is_closer(token->kind) && token->kind != DOG_TOKEN_END;
+    DogFormatterToken *token = &tokens->items[last];
+    bool can_lead = !dog_token_is_closer(token->kind) && token->kind != DOG_TOKEN_END;
     bool line_ends_later = token->starts_line;
     uint32_t first = last;
     for (; first > 0 && tokens->items[first - 1].kind == DOG_TOKEN_COMMENT; first--) {
-        DogFormatToken *comment = &tokens->items[first - 1];
+        DogFormatterToken *comment = &tokens->items[first - 1];
         comment->leads = can_lead && !line_ends_later;
         comment->ends_line = comment[1].starts_line;
         line_ends_later |= comment->starts_line;
@@ -46,7 +46,7 @@ static void attach_comments(Tokens *tokens) {
     token->starts_line = line_ends_later;
 }
 
-const DogFormatToken *dog_format_tokens(DogArena *arena, const DogSource *source) {
+const DogFormatterToken *dog_formatter_tokens(DogArena *arena, const DogSource *source) {
     Tokens tokens = {0};
     DogLexer lexer = dog_lexer_new(source, 0);
     for (;;) {
@@ -87,14 +87,14 @@ static bool texts_match(DogText first, DogText second, bool is_comment) {
     }
 }
 
-bool dog_format_tokens_match(const DogSource *before, const DogSource *after, DogSpan *where) {
+bool dog_formatter_tokens_match(const DogSource *before, const DogSource *after, DogSpan *where) {
     DogLexer old_lexer = dog_lexer_new(before, 0);
     DogLexer new_lexer = dog_lexer_new(after, 0);
     for (;;) {
         DogToken old = dog_lexer_next(&old_lexer);
         DogToken new = dog_lexer_next(&new_lexer);
         *where = old.span;
-        if (old.kind != new.kind || old.fault != new.fault ||
+        if (old.kind != new.kind || old.flaw != new.flaw ||
             !texts_match(dog_source_slice(before, old.span), dog_source_slice(after, new.span),
                          old.kind == DOG_TOKEN_COMMENT)) {
             return false;

@@ -7,7 +7,7 @@
 
 #include "lexer/token.h"
 
-typedef struct DogFormatToken {
+typedef struct DogFormatterToken {
     DogSpan span; // a line comment's is without its trailing spaces
     DogTokenKind kind;
     bool starts_line; // for all but a comment, also if a comment just before it does
@@ -15,23 +15,13 @@ typedef struct DogFormatToken {
     bool is_held;   // no line may end before it
     bool leads;     // a comment that stays on the line of the token after it
     bool ends_line; // a comment after which the line must end
-} DogFormatToken;
+} DogFormatterToken;
 
 // The last is DOG_TOKEN_END. The source has no syntax errors.
-const DogFormatToken *dog_format_tokens(DogArena *arena, const DogSource *source);
+const DogFormatterToken *dog_formatter_tokens(DogArena *arena, const DogSource *source);
 
 // Whether two texts have the same tokens and comments. Line ends inside them may differ in kind,
 // and white space inside comments may differ. If not, `where` is the place in `before`.
-bool dog_format_tokens_match(const DogSource *before, const DogSource *after, DogSpan *where);
-
-static inline bool dog_format_is_opener(DogTokenKind kind) {
-    return kind == DOG_TOKEN_LEFT_PAREN || kind == DOG_TOKEN_LEFT_BRACKET ||
-           kind == DOG_TOKEN_LEFT_BRACE;
-}
-
-static inline bool dog_format_is_closer(DogTokenKind kind) {
-    return kind == DOG_TOKEN_RIGHT_PAREN || kind == DOG_TOKEN_RIGHT_BRACKET ||
-           kind == DOG_TOKEN_RIGHT_BRACE;
-}
+bool dog_formatter_tokens_match(const DogSource *before, const DogSource *after, DogSpan *where);
 
 #endif

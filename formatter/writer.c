@@ -1,13 +1,13 @@
 // formatter/writer.c: tokens, comments, breaks and brackets.
 #include "formatter/writer.h"
 
-static const DogFormatToken *skip_comments(const DogFormatToken *token) {
+static const DogFormatterToken *skip_comments(const DogFormatterToken *token) {
     while (token->kind == DOG_TOKEN_COMMENT) token++;
     return token;
 }
 
 DogWriter dog_writer_new(DogArena *arena, const DogSource *source, const char *line_end) {
-    const DogFormatToken *tokens = dog_format_tokens(arena, source);
+    const DogFormatterToken *tokens = dog_formatter_tokens(arena, source);
     return (DogWriter){.source = source,
                        .document = dog_document_new(arena, line_end),
                        .unwritten = tokens,
@@ -26,9 +26,9 @@ static DogItem *item_at(const DogWriter *writer, uint32_t index) {
 }
 
 static void write_token(DogWriter *writer) {
-    const DogFormatToken *token = writer->unwritten++;
+    const DogFormatterToken *token = writer->unwritten++;
     bool is_comment = token->kind == DOG_TOKEN_COMMENT;
-    bool is_at_edge = dog_format_is_opener(writer->last_kind) || dog_format_is_closer(token->kind);
+    bool is_at_edge = dog_token_is_opener(writer->last_kind) || dog_token_is_closer(token->kind);
     dog_document_add(&writer->document,
                      (DogItem){.kind = DOG_ITEM_TEXT,
                                .is_comment = is_comment,
@@ -63,7 +63,7 @@ static void take_trailing_comments(DogWriter *writer) {
 }
 
 static void take_leading_comment(DogWriter *writer) {
-    if (!dog_format_is_opener(writer->last_kind)) dog_writer_space(writer);
+    if (!dog_token_is_opener(writer->last_kind)) dog_writer_space(writer);
     write_token(writer);
     DogTokenKind after = writer->unwritten->kind;
     if (after != DOG_TOKEN_COMMA && after != DOG_TOKEN_SEMICOLON) dog_writer_space(writer);
@@ -72,7 +72,7 @@ static void take_leading_comment(DogWriter *writer) {
 void dog_writer_take_comments(DogWriter *writer) {
     take_trailing_comments(writer);
     while (has_comment(writer)) {
-        const DogFormatToken *comment = writer->unwritten;
+        const DogFormatterToken *comment = writer->unwritten;
         if (comment->leads) {
             take_leading_comment(writer);
             continue;

@@ -12,9 +12,9 @@
 typedef struct DogWriter {
     const DogSource *source;
     DogDocument document;
-    const DogFormatToken *unwritten; // `next`, or a comment before it
-    const DogFormatToken *next;      // never a comment
-    DogTokenKind last_kind;          // of the token or comment before `unwritten`
+    const DogFormatterToken *unwritten; // `next`, or a comment before it
+    const DogFormatterToken *next;      // never a comment
+    DogTokenKind last_kind;             // of the token or comment before `unwritten`
     uint32_t hugging_group, hugged_offset;
 } DogWriter;
 

@@ -1,7 +1,7 @@
 // lexer/lexer.h: cuts source text into tokens, comments included.
 //
 // The lexer allocates nothing and reports nothing, so a copy of one can look ahead. It takes any
-// bytes: all but white space lands in some token. lexer/fault.h explains the tokens that are
+// bytes: all but white space lands in some token. lexer/flaw.h explains the tokens that are
 // wrong, and lexer/literal.h gives the values of literals.
 #ifndef DOG_LEXER_LEXER_H
 #define DOG_LEXER_LEXER_H
@@ -17,7 +17,7 @@ typedef struct DogLexer {
     const unsigned char *line_start;     // NULL once the line's indentation is known
     uint32_t indentation;
     uint8_t line_breaks;
-    DogTokenFault fault;
+    DogFlaw flaw;
     // The braces open since the outermost `${`, that one included. A set bit marks a `${`.
     uint32_t brace_count;
     uint8_t insertions[DOG_LEXER_MAX_BRACES / 8];

@@ -49,8 +49,8 @@ DogLexer dog_lexer_new(const DogSource *source, uint32_t offset) {
                       .line_breaks = 1};
 }
 
-static DogTokenKind faulty(DogLexer *lexer, DogTokenKind kind, DogTokenFault fault) {
-    lexer->fault = fault;
+static DogTokenKind flawed(DogLexer *lexer, DogTokenKind kind, DogFlaw flaw) {
+    lexer->flaw = flaw;
     return kind;
 }
 
@@ -92,8 +92,8 @@ static DogTokenKind scan_string(DogLexer *lexer, DogTokenKind closed, DogTokenKi
             [^"\\$\r\n]+ | "\\" in_line? | "$" { continue; }
             ["]    { return closed; }
             "${"   { push_brace(lexer, true); return interrupted; }
-            [\r\n] { lexer->cursor--; return faulty(lexer, closed, DOG_FAULT_UNCLOSED); }
-            $      { return faulty(lexer, closed, DOG_FAULT_UNCLOSED); }
+            [\r\n] { lexer->cursor--; return flawed(lexer, closed, DOG_FLAW_UNCLOSED); }
+            $      { return flawed(lexer, closed, DOG_FLAW_UNCLOSED); }
         */
     }
 }
@@ -102,7 +102,7 @@ static DogTokenKind scan_string(DogLexer *lexer, DogTokenKind closed, DogTokenKi
 static DogTokenKind cut_insertion(DogLexer *lexer) {
     lexer->cursor = lexer->start;
     while (!pop_brace(lexer)) continue;
-    return faulty(lexer, DOG_TOKEN_STRING_TAIL, DOG_FAULT_UNCLOSED);
+    return flawed(lexer, DOG_TOKEN_STRING_TAIL, DOG_FLAW_UNCLOSED);
 }
 
 static DogTokenKind scan_left_brace(DogLexer *lexer) {
@@ -126,7 +126,7 @@ static DogTokenKind scan_through(DogLexer *lexer, const char *closer, DogTokenKi
             return kind;
         }
     }
-    return faulty(lexer, kind, DOG_FAULT_UNCLOSED);
+    return flawed(lexer, kind, DOG_FLAW_UNCLOSED);
 }
 
 // ---- Characters beyond ASCII ----
@@ -187,7 +187,7 @@ static DogTokenKind scan_curly_quotes(DogLexer *lexer, char quote) {
         if (next.value == (uint32_t)quote || ascii_lookalike(next.value) == quote) break;
     }
     DogTokenKind kind = quote == '"' ? DOG_TOKEN_STRING : DOG_TOKEN_CHARACTER;
-    return faulty(lexer, kind, DOG_FAULT_CURLY_QUOTES);
+    return flawed(lexer, kind, DOG_FLAW_CURLY_QUOTES);
 }
 
 static DogTokenKind scan_wide(DogLexer *lexer) {
@@ -201,10 +201,10 @@ static DogTokenKind scan_wide(DogLexer *lexer) {
     if (meant[0] == '"' || meant[0] == '\'') return scan_curly_quotes(lexer, meant[0]);
     for (int kind = DOG_TOKEN_UNDERSCORE; kind <= DOG_TOKEN_OR; kind++) {
         if (strcmp(dog_token_text(kind), meant) == 0) {
-            return faulty(lexer, kind, DOG_FAULT_LOOKALIKE);
+            return flawed(lexer, kind, DOG_FLAW_LOOKALIKE);
         }
     }
-    return faulty(lexer, DOG_TOKEN_STRAY, DOG_FAULT_STRAY);
+    return flawed(lexer, DOG_TOKEN_STRAY, DOG_FLAW_STRAY);
 }
 
 // ---- Tokens ----
@@ -218,7 +218,7 @@ static DogTokenKind cut_word(DogLexer *lexer, DogTokenKind number) {
 static DogTokenKind classify_hash_line(DogLexer *lexer) {
     bool is_first = lexer->start == lexer->text + dog_utf8_mark_length(whole_text(lexer));
     if (is_first && lexer->start[1] == '!') return DOG_TOKEN_COMMENT;
-    return faulty(lexer, DOG_TOKEN_COMMENT, DOG_FAULT_HASH_COMMENT);
+    return flawed(lexer, DOG_TOKEN_COMMENT, DOG_FLAW_HASH_COMMENT);
 }
 
 static DogTokenKind scan(DogLexer *lexer) {
@@ -227,7 +227,7 @@ static DogTokenKind scan(DogLexer *lexer) {
         lexer->start = lexer->cursor;
         /*!re2c
             $        { return in_string(lexer) ? cut_insertion(lexer) : DOG_TOKEN_END; }
-            *        { return faulty(lexer, DOG_TOKEN_STRAY, DOG_FAULT_STRAY); }
+            *        { return flawed(lexer, DOG_TOKEN_STRAY, DOG_FLAW_STRAY); }
             [ \t\f]+ { continue; }
             line_end {
                 if (in_string(lexer)) return cut_insertion(lexer);
@@ -249,13 +249,13 @@ static DogTokenKind scan(DogLexer *lexer) {
             (decimal | binary | octal) after_number { return cut_word(lexer, DOG_TOKEN_INTEGER); }
             double                                  { return DOG_TOKEN_DOUBLE; }
             double after_number                     { return cut_word(lexer, DOG_TOKEN_DOUBLE); }
-            bad_number { return faulty(lexer, DOG_TOKEN_INTEGER, DOG_FAULT_BAD_NUMBER); }
+            bad_number { return flawed(lexer, DOG_TOKEN_INTEGER, DOG_FLAW_BAD_NUMBER); }
 
             ["] { return scan_string(lexer, DOG_TOKEN_STRING, DOG_TOKEN_STRING_HEAD); }
             "`" { return scan_through(lexer, "`", DOG_TOKEN_RAW_STRING); }
             "'" ([^'\\\r\n] | "\\" in_line)* "'" { return DOG_TOKEN_CHARACTER; }
             "'" ([^'\\\r\n] | "\\" in_line)* {
-                return faulty(lexer, DOG_TOKEN_CHARACTER, DOG_FAULT_UNCLOSED);
+                return flawed(lexer, DOG_TOKEN_CHARACTER, DOG_FLAW_UNCLOSED);
             }
 
             "archived"       { return DOG_TOKEN_ARCHIVED; }
@@ -371,10 +371,10 @@ DogToken dog_lexer_next(DogLexer *lexer) {
         .span = {(uint32_t)(lexer->start - lexer->text), (uint32_t)(lexer->cursor - lexer->text)},
         .indentation = lexer->indentation,
         .kind = kind,
-        .fault = lexer->fault,
+        .flaw = lexer->flaw,
         .line_breaks = lexer->line_breaks,
     };
-    lexer->fault = DOG_FAULT_NONE;
+    lexer->flaw = DOG_FLAW_NONE;
     lexer->line_breaks = 0;
     return token;
 }

@@ -1,6 +1,6 @@
 // lexer/literal.h: the values of literal tokens.
 //
-// Each function takes a token with no fault. It returns false, having reported why, if the token
+// Each function takes a token with no flaw. It returns false, having reported why, if the token
 // has no value.
 #ifndef DOG_LEXER_LITERAL_H
 #define DOG_LEXER_LITERAL_H

@@ -70,21 +70,21 @@ typedef enum __attribute__((packed)) DogTokenKind {
 } DogTokenKind;
 
 // What is wrong with a token. Its kind is then the scanner's best guess at what was meant.
-typedef enum __attribute__((packed)) DogTokenFault {
-    DOG_FAULT_NONE,
-    DOG_FAULT_STRAY,
-    DOG_FAULT_UNCLOSED,     // a string, character or comment
-    DOG_FAULT_LOOKALIKE,    // full-width punctuation, say
-    DOG_FAULT_CURLY_QUOTES, // around a string or character
-    DOG_FAULT_HASH_COMMENT,
-    DOG_FAULT_BAD_NUMBER,
-} DogTokenFault;
+typedef enum __attribute__((packed)) DogFlaw {
+    DOG_FLAW_NONE,
+    DOG_FLAW_STRAY,
+    DOG_FLAW_UNCLOSED,     // a string, character or comment
+    DOG_FLAW_LOOKALIKE,    // full-width punctuation, say
+    DOG_FLAW_CURLY_QUOTES, // around a string or character
+    DOG_FLAW_HASH_COMMENT,
+    DOG_FLAW_BAD_NUMBER,
+} DogFlaw;
 
 typedef struct DogToken {
     DogSpan span;
     uint32_t indentation; // of the line that the token starts on, in bytes
     DogTokenKind kind;
-    DogTokenFault fault;
+    DogFlaw flaw;
     uint8_t line_breaks; // since the token before, up to 255; at least 1 for a file's first
 } DogToken;
 
@@ -102,6 +102,16 @@ static inline bool dog_token_is_word(DogTokenKind kind) {
 
 static inline bool dog_token_is_punctuation(DogTokenKind kind) {
     return kind >= DOG_TOKEN_UNDERSCORE;
+}
+
+static inline bool dog_token_is_opener(DogTokenKind kind) {
+    return kind == DOG_TOKEN_LEFT_PAREN || kind == DOG_TOKEN_LEFT_BRACKET ||
+           kind == DOG_TOKEN_LEFT_BRACE;
+}
+
+static inline bool dog_token_is_closer(DogTokenKind kind) {
+    return kind == DOG_TOKEN_RIGHT_PAREN || kind == DOG_TOKEN_RIGHT_BRACKET ||
+           kind == DOG_TOKEN_RIGHT_BRACE;
 }
 
 // How a keyword or punctuation is written; NULL for a token whose text varies.

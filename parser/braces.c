@@ -38,7 +38,7 @@ static bool is_surplus(DogParser *parser, const DogOpening *brace) {
            parser->token.indentation > brace->indentation && census(parser)->unclosed < 0;
 }
 
-bool dog_braces_repair(DogParser *parser, const DogProbe *here) {
+bool dog_braces_repair(DogParser *parser, const DogGrammarProbe *here) {
     const DogOpening *brace = dog_parser_innermost(parser, DOG_TOKEN_LEFT_BRACE);
     if (brace == NULL) return false;
     if (dog_braces_left_open(parser) && dog_probe_accepts(here, DOG_TOKEN_RIGHT_BRACE)) {

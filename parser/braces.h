@@ -15,6 +15,6 @@ bool dog_braces_left_open(DogParser *parser);
 bool dog_braces_closed_early(DogParser *parser);
 
 // Reports and mends a wrong brace at the start of a line. Returns false if there is none.
-bool dog_braces_repair(DogParser *parser, const DogProbe *here);
+bool dog_braces_repair(DogParser *parser, const DogGrammarProbe *here);
 
 #endif

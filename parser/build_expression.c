@@ -36,13 +36,13 @@ static bool read_literal(DogParser *parser, DogToken token, DogAstExpression *li
 
 DogAstExpression *dog_build_literal(DogParser *parser, DogToken token) {
     DogAstExpression *literal = new_expression(parser, DOG_AST_ERROR, token.span);
-    if (token.fault != DOG_FAULT_NONE || !read_literal(parser, token, literal)) {
+    if (token.flaw != DOG_FLAW_NONE || !read_literal(parser, token, literal)) {
         literal->kind = DOG_AST_ERROR;
     }
     return literal;
 }
 
-// A faulty piece becomes empty, so that the insertions around it are still checked.
+// A flawed piece becomes empty, so that the insertions around it are still checked.
 DogAstExpression *dog_build_interpolation(DogParser *parser, DogSpan span,
                                           DogAstExpressions items) {
     for (uint32_t i = 0; i < items.count; i += 2) {

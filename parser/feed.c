@@ -23,9 +23,9 @@ static void take_insertion(DogParser *parser) {
 }
 
 // Returns true if it has supplied the last `;`.
-static bool end_snippet(DogParser *parser, const DogProbe *here) {
+static bool end_snippet(DogParser *parser, const DogGrammarProbe *here) {
     if (dog_probe_accepts(here, DOG_TOKEN_END)) return false;
-    DogProbe probe = *here;
+    DogGrammarProbe probe = *here;
     if (dog_probe_shift(&probe, DOG_TOKEN_SEMICOLON) && dog_probe_accepts(&probe, DOG_TOKEN_END)) {
         parser->insertions = (DogInsertions){{DOG_TOKEN_SEMICOLON}, 1};
         return true;
@@ -35,7 +35,7 @@ static bool end_snippet(DogParser *parser, const DogProbe *here) {
 }
 
 // Returns true if it has changed what comes next.
-static bool begin_line(DogParser *parser, const DogProbe *here) {
+static bool begin_line(DogParser *parser, const DogGrammarProbe *here) {
     if (parser->is_snippet && parser->token.kind == DOG_TOKEN_END && end_snippet(parser, here)) {
         return true;
     }
@@ -48,14 +48,14 @@ static bool begin_line(DogParser *parser, const DogProbe *here) {
 }
 
 // Deals with a token that does not fit. Returns false if its statement has to be skipped.
-static bool mend(DogParser *parser, const DogProbe *here) {
+static bool mend(DogParser *parser, const DogGrammarProbe *here) {
     if (dog_parser_has_too_many_errors(parser)) return false;
     // One error is enough for all the statements that a stray `}` has cut off from their function.
     if (parser->quiet_before != 0 && dog_braces_closed_early(parser)) return false;
     return !dog_slips_report(parser, here) && dog_repair_misfit(parser, here);
 }
 
-bool dog_feed_next(DogParser *parser, const DogProbe *here, DogToken *token) {
+bool dog_feed_next(DogParser *parser, const DogGrammarProbe *here, DogToken *token) {
     while (parser->insertions.count == 0) {
         bool starts_line = parser->token.line_breaks != 0 || parser->token.kind == DOG_TOKEN_END;
         if (starts_line && begin_line(parser, here)) continue;

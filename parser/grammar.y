@@ -736,7 +736,7 @@ skipped
 static const uint8_t token_codes[] = {DOG_GRAMMAR_TOKENS(CODE)};
 
 static int next_token(DogParser *parser, const int16_t *top, DOG_YYSTYPE *value, DogSpan *span) {
-    DogProbe here;
+    DogGrammarProbe here;
     here.shared_top = top;
     here.count = 0;
     bool fits = dog_feed_next(parser, &here, &value->token);
@@ -770,17 +770,17 @@ static int state_after_rule(int state, int rule) {
     return at >= 0 && at <= YYLAST && yycheck[at] == state ? yytable[at] : yydefgoto[nonterminal];
 }
 
-static int top_state(const DogProbe *probe) {
+static int top_state(const DogGrammarProbe *probe) {
     return probe->count == 0 ? *probe->shared_top : probe->states[probe->count - 1];
 }
 
-static void pop_states(DogProbe *probe, uint32_t count) {
+static void pop_states(DogGrammarProbe *probe, uint32_t count) {
     uint32_t own = count < probe->count ? count : probe->count;
     probe->count -= own;
     probe->shared_top -= count - own;
 }
 
-bool dog_probe_shift(DogProbe *probe, DogTokenKind kind) {
+bool dog_probe_shift(DogGrammarProbe *probe, DogTokenKind kind) {
     int state = top_state(probe);
     while (probe->count < DOG_PROBE_DEPTH) {
         int action = action_for(state, token_codes[kind]);
@@ -793,10 +793,10 @@ bool dog_probe_shift(DogProbe *probe, DogTokenKind kind) {
     return false;
 }
 
-bool dog_probe_accepts(const DogProbe *probe, DogTokenKind kind) {
+bool dog_probe_accepts(const DogGrammarProbe *probe, DogTokenKind kind) {
     int action = action_for(top_state(probe), token_codes[kind]);
     if (action >= 0) return action != 0;
-    DogProbe copy;
+    DogGrammarProbe copy;
     copy.shared_top = probe->shared_top;
     copy.count = probe->count;
     if (probe->count != 0) memcpy(copy.states, probe->states, probe->count * sizeof(int16_t));

@@ -1,7 +1,7 @@
 // parser/parser.c: sets a parser up, and runs the grammar.
 #include "parser/parser.h"
 
-#include "lexer/fault.h"
+#include "lexer/flaw.h"
 #include "parser/state.h"
 
 static DogAstModule *parse(DogArena *arena, DogNames *names, DogSource *source,
@@ -16,7 +16,7 @@ static DogAstModule *parse(DogArena *arena, DogNames *names, DogSource *source,
                         .errors_before = diagnostics->error_count,
                         .is_snippet = is_snippet};
     if (is_snippet) parser.insertions = (DogInsertions){{DOG_TOKEN_SNIPPET}, 1};
-    if (dog_fault_check_source(diagnostics, source)) {
+    if (dog_flaw_check_source(diagnostics, source)) {
         dog_parser_advance(&parser);
         if (!dog_grammar_run(&parser)) *module = (DogAstModule){0};
     }

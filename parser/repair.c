@@ -23,8 +23,8 @@ typedef struct Repair {
 // ---- Choosing ----
 
 // Counts the tokens that parse after the repair, starting with the one that did not fit.
-static uint32_t trial(const DogParser *parser, const DogProbe *here, const Repair *repair) {
-    DogProbe probe = *here;
+static uint32_t trial(const DogParser *parser, const DogGrammarProbe *here, const Repair *repair) {
+    DogGrammarProbe probe = *here;
     for (uint32_t i = 0; i < repair->insertions.count; i++) {
         if (!dog_probe_shift(&probe, repair->insertions.kinds[i])) return 0;
     }
@@ -38,7 +38,8 @@ static uint32_t trial(const DogParser *parser, const DogProbe *here, const Repai
 }
 
 // Of equal repairs, the first that is considered wins.
-static void consider(const DogParser *parser, const DogProbe *here, Repair repair, Repair *best) {
+static void consider(const DogParser *parser, const DogGrammarProbe *here, Repair repair,
+                     Repair *best) {
     repair.score = trial(parser, here, &repair);
     if (repair.score >= CONVINCING && repair.score > best->score) *best = repair;
 }
@@ -48,7 +49,7 @@ static bool follows_a_break(DogToken token) {
            token.kind == DOG_TOKEN_RIGHT_BRACE;
 }
 
-static bool is_plausible(const DogParser *parser, const DogProbe *probe, DogTokenKind kind,
+static bool is_plausible(const DogParser *parser, const DogGrammarProbe *probe, DogTokenKind kind,
                          bool is_first) {
     DogToken token = parser->token;
     switch (kind) {
@@ -69,7 +70,8 @@ static bool is_plausible(const DogParser *parser, const DogProbe *probe, DogToke
 }
 
 // Adds the next token of those that finish what is open. Returns false if none does.
-static bool extend_ending(const DogParser *parser, DogProbe *probe, DogInsertions *insertions) {
+static bool extend_ending(const DogParser *parser, DogGrammarProbe *probe,
+                          DogInsertions *insertions) {
     static const DogTokenKind endings[] = {
         DOG_TOKEN_RIGHT_PAREN,    DOG_TOKEN_RIGHT_BRACKET, DOG_TOKEN_SEMICOLON,
         DOG_TOKEN_MISSING_MEMBER, DOG_TOKEN_MISSING_SCOPE, DOG_TOKEN_MISSING_OPERAND,
@@ -86,9 +88,9 @@ static bool extend_ending(const DogParser *parser, DogProbe *probe, DogInsertion
 }
 
 // Finishes unfinished code: `print(hero.` takes a member, a `)` and a `;`.
-static void consider_ending(DogParser *parser, const DogProbe *here, Repair *best) {
+static void consider_ending(DogParser *parser, const DogGrammarProbe *here, Repair *best) {
     Repair repair = {.kind = parser->token.kind};
-    DogProbe probe = *here;
+    DogGrammarProbe probe = *here;
     while (repair.score == 0) {
         if (!extend_ending(parser, &probe, &repair.insertions)) return;
         bool scope_ends =
@@ -99,7 +101,8 @@ static void consider_ending(DogParser *parser, const DogProbe *here, Repair *bes
     if ((is_likely || repair.score >= CONVINCING) && repair.score > best->score) *best = repair;
 }
 
-static void consider_insertions(const DogParser *parser, const DogProbe *here, Repair *best) {
+static void consider_insertions(const DogParser *parser, const DogGrammarProbe *here,
+                                Repair *best) {
     // At the start of a statement these would make a label or a list of targets out of anything.
     if (dog_probe_accepts(here, DOG_TOKEN_COMPOUND_ASSIGN)) return;
     DogTokenKind kind = parser->token.kind;
@@ -112,7 +115,8 @@ static void consider_insertions(const DogParser *parser, const DogProbe *here, R
     consider(parser, here, (Repair){.insertions = {{DOG_TOKEN_ASSIGN}, 1}, .kind = kind}, best);
 }
 
-static void consider_replacements(const DogParser *parser, const DogProbe *here, Repair *best) {
+static void consider_replacements(const DogParser *parser, const DogGrammarProbe *here,
+                                  Repair *best) {
     static const DogTokenKind confusions[][2] = {
         {DOG_TOKEN_ASSIGN, DOG_TOKEN_EQUAL},
         {DOG_TOKEN_EQUAL, DOG_TOKEN_ASSIGN},
@@ -139,7 +143,7 @@ static void consider_replacements(const DogParser *parser, const DogProbe *here,
     }
 }
 
-static Repair best_repair(DogParser *parser, const DogProbe *here) {
+static Repair best_repair(DogParser *parser, const DogGrammarProbe *here) {
     Repair best = {.kind = parser->token.kind};
     Repair as_name = {.kind = DOG_TOKEN_NAME};
     bool is_reserved = dog_token_is_reserved(parser->token.kind);
@@ -155,7 +159,7 @@ static Repair best_repair(DogParser *parser, const DogProbe *here) {
 // ---- Reporting ----
 
 // Names the tokens that could end or go on with what is open; operators would only be noise.
-static const char *describe_punctuation(DogParser *parser, const DogProbe *here) {
+static const char *describe_punctuation(DogParser *parser, const DogGrammarProbe *here) {
     static const DogTokenKind kinds[] = {
         DOG_TOKEN_LEFT_PAREN,    DOG_TOKEN_COLON,       DOG_TOKEN_ASSIGN,    DOG_TOKEN_IN,
         DOG_TOKEN_FAT_ARROW,     DOG_TOKEN_ARROW,       DOG_TOKEN_COMMA,     DOG_TOKEN_RIGHT_PAREN,
@@ -175,7 +179,7 @@ static const char *describe_punctuation(DogParser *parser, const DogProbe *here)
     return list == NULL ? last : dog_arena_format(parser->arena, "%s or %s", list, last);
 }
 
-static const char *describe_expected(DogParser *parser, const DogProbe *here) {
+static const char *describe_expected(DogParser *parser, const DogGrammarProbe *here) {
     if (dog_probe_wants_statement(here)) return "a statement";
     if (dog_probe_accepts(here, DOG_TOKEN_STRUCT)) return "a declaration";
     if (dog_probe_accepts(here, DOG_TOKEN_INTEGER)) return "an expression";
@@ -210,7 +214,7 @@ static const char *describe_previous(DogParser *parser) {
     }
 }
 
-static void report_insertion(DogParser *parser, const DogProbe *here, DogTokenKind missing) {
+static void report_insertion(DogParser *parser, const DogGrammarProbe *here, DogTokenKind missing) {
     const char *expected = missing == DOG_TOKEN_MISSING_OPERAND ? describe_expected(parser, here)
                                                                 : dog_token_description(missing);
     if (dog_parser_misfit(parser, dog_parser_gap(parser), "expected %s after %s, found %s",
@@ -244,7 +248,7 @@ static void report_replacement(DogParser *parser, DogTokenKind meant) {
     }
 }
 
-bool dog_repair_misfit(DogParser *parser, const DogProbe *here) {
+bool dog_repair_misfit(DogParser *parser, const DogGrammarProbe *here) {
     Repair repair = best_repair(parser, here);
     if (repair.score == 0) {
         report_expected(parser, describe_expected(parser, here));

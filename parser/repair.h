@@ -7,6 +7,6 @@
 
 // Reports that the next token does not fit at `here`. Returns true if it has changed what comes
 // next so that parsing can go on.
-bool dog_repair_misfit(DogParser *parser, const DogProbe *here);
+bool dog_repair_misfit(DogParser *parser, const DogGrammarProbe *here);
 
 #endif

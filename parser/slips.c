@@ -6,7 +6,7 @@
 
 typedef struct Scene {
     DogParser *parser;
-    const DogProbe *here;
+    const DogGrammarProbe *here;
     DogToken previous, token, next;
     DogSpan span;
 } Scene;
@@ -186,7 +186,7 @@ static const char *statement_in_module(Scene *scene) {
     return "expected a declaration; statements belong in a function, such as 'fn main() { }'";
 }
 
-bool dog_slips_report(DogParser *parser, const DogProbe *here) {
+bool dog_slips_report(DogParser *parser, const DogGrammarProbe *here) {
     static const char *(*const slips[])(Scene *) = {
         increment,           c_style_for,       idle_operator,     discard_as_value,
         word_for_operator,   trailing_question, literal_in_braces, misplaced_arrow,

@@ -6,6 +6,6 @@
 #include "parser/state.h"
 
 // The next token does not fit at `here`. If a known slip is the cause, names it and returns true.
-bool dog_slips_report(DogParser *parser, const DogProbe *here);
+bool dog_slips_report(DogParser *parser, const DogGrammarProbe *here);
 
 #endif

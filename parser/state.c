@@ -1,7 +1,7 @@
 // parser/state.c: the next token, the errors so far, and the nesting that is open.
 #include "parser/state.h"
 
-#include "lexer/fault.h"
+#include "lexer/flaw.h"
 
 // ---- Tokens ----
 
@@ -11,11 +11,11 @@ static bool is_code(DogToken token) {
 
 // Such a token may have swallowed, or stand for, what the next one needs before it.
 static bool hides_text(DogToken token) {
-    return token.fault == DOG_FAULT_UNCLOSED || token.fault == DOG_FAULT_STRAY;
+    return token.flaw == DOG_FLAW_UNCLOSED || token.flaw == DOG_FLAW_STRAY;
 }
 
 static bool awaits_next_line(DogToken token) {
-    return token.fault == DOG_FAULT_UNCLOSED &&
+    return token.flaw == DOG_FLAW_UNCLOSED &&
            (token.kind == DOG_TOKEN_RAW_STRING || token.kind == DOG_TOKEN_COMMENT);
 }
 
@@ -26,10 +26,10 @@ void dog_parser_advance(DogParser *parser) {
         parser->token = dog_lexer_next(&parser->lexer);
         DogToken token = parser->token;
         if (token.line_breaks != 0) line_breaks = token.line_breaks;
-        if (token.fault == DOG_FAULT_NONE) continue;
+        if (token.flaw == DOG_FLAW_NONE) continue;
         if (awaits_next_line(token)) dog_parser_note_early_end(parser);
         if (!after_hidden_text || token.line_breaks != 0) {
-            dog_fault_report(parser->diagnostics, parser->source, token);
+            dog_flaw_report(parser->diagnostics, parser->source, token);
         }
         after_hidden_text |= hides_text(token);
     } while (!is_code(parser->token));

@@ -60,7 +60,7 @@ typedef struct DogParser {
 // Runs the grammar. Returns false if it gave up.
 bool dog_grammar_run(DogParser *parser);
 
-// Moves `parser->token` on to the next one that is code, reporting faults on the way.
+// Moves `parser->token` on to the next one that is code, reporting flaws on the way.
 void dog_parser_advance(DogParser *parser);
 
 // Reads the next token that is code from a copy of the parser's lexer, and reports nothing.

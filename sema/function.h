@@ -5,7 +5,7 @@
 #include "sema/symbol.h"
 
 typedef struct DogPiece DogPiece;
-typedef struct DogLoop DogLoop;
+typedef struct DogLoopInfo DogLoopInfo;
 
 // Anything that is called or has code: a function, method, prototype, extern, closure, handler,
 // test or initialiser.
@@ -39,7 +39,7 @@ struct DogBody {
     DogMap capture_by_time; // from a symbol's `declared_at`
     DogLocal *own_closure;  // of a local function that uses its own name as a value
 
-    DogLoop *loop;
+    DogLoopInfo *loop;
     uint32_t try_depth, finally_depth;
     DogSymbol *newest_variable; // of those in scope here
     DogSymbol *newest_shared;

@@ -23,7 +23,7 @@ typedef struct DogLabelInfo {
     DogScope *scope;
     DogSymbol *newest_variable;
     uint32_t finally_depth;
-    DogLoop *loop; // that it labels, while that is in hand
+    DogLoopInfo *loop; // that it labels, while that is in hand
 } DogLabelInfo;
 
 typedef struct DogJump {

@@ -10,8 +10,8 @@
 #include "sema/scope.h"
 #include "sema/statement.h"
 
-struct DogLoop {
-    DogLoop *outer;
+struct DogLoopInfo {
+    DogLoopInfo *outer;
     DogStatement *statement;
     uint32_t finally_depth;
     bool has_break;
@@ -104,7 +104,7 @@ static DogSymbol *find_label(const DogChecker *checker, DogAstName name) {
     return name.name == NULL ? NULL : dog_namespace_find(&checker->body->labels, name.name);
 }
 
-static void point_labels_at(DogChecker *checker, const DogAstNames *labels, DogLoop *loop) {
+static void point_labels_at(DogChecker *checker, const DogAstNames *labels, DogLoopInfo *loop) {
     for (uint32_t i = 0; i < labels->count; i++) {
         const DogSymbol *symbol = find_label(checker, labels->items[i]);
         if (symbol != NULL) symbol->label->loop = loop;
@@ -113,7 +113,7 @@ static void point_labels_at(DogChecker *checker, const DogAstNames *labels, DogL
 
 bool dog_check_loop(DogChecker *checker, const DogAstStatement *ast, DogBlock *block) {
     DogBody *body = checker->body;
-    DogLoop loop = {
+    DogLoopInfo loop = {
         .outer = body->loop,
         .statement = dog_node_statement(checker, block, DOG_STATEMENT_WHILE, ast->span.start),
         .finally_depth = body->finally_depth,
@@ -130,7 +130,7 @@ bool dog_check_loop(DogChecker *checker, const DogAstStatement *ast, DogBlock *b
     return loop.has_break || !is_endless(ast);
 }
 
-static DogLoop *find_loop(DogChecker *checker, const DogAstStatement *ast, const char *word) {
+static DogLoopInfo *find_loop(DogChecker *checker, const DogAstStatement *ast, const char *word) {
     DogAstName name = ast->jump.target;
     if (name.name == NULL) {
         if (checker->body->loop == NULL) {
@@ -155,7 +155,7 @@ static DogLoop *find_loop(DogChecker *checker, const DogAstStatement *ast, const
 void dog_check_loop_exit(DogChecker *checker, const DogAstStatement *ast, DogBlock *block) {
     bool is_break = ast->kind == DOG_AST_BREAK;
     const char *word = is_break ? "break" : "continue";
-    DogLoop *loop = find_loop(checker, ast, word);
+    DogLoopInfo *loop = find_loop(checker, ast, word);
     if (loop == NULL) return;
     dog_check_stays_in_finally(checker, loop->finally_depth, dog_sema_first_word(checker, ast),
                                word);

@@ -8,7 +8,7 @@ static bool holds(const DogSource *source, DogToken token, uint32_t offset) {
     if (offset != token.span.end) return offset < token.span.end;
     if (token.kind == DOG_TOKEN_COMMENT && source->text.bytes[token.span.start + 1] != '*')
         return true;
-    return token.fault == DOG_FAULT_UNCLOSED || token.kind == DOG_TOKEN_INTEGER ||
+    return token.flaw == DOG_FLAW_UNCLOSED || token.kind == DOG_TOKEN_INTEGER ||
            token.kind == DOG_TOKEN_DOUBLE;
 }
 

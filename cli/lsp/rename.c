@@ -51,8 +51,8 @@ json_t *dog_lsp_prepare_rename(DogLspRequest *request) {
 static bool is_name(DogArena *arena, DogText text) {
     DogLexer lexer = dog_lexer_new(dog_source_new(arena, "", text), 0);
     DogToken token = dog_lexer_next(&lexer);
-    return dog_token_is_name(token.kind) && token.fault == DOG_FAULT_NONE &&
-           token.span.start == 0 && token.span.end == text.length;
+    return dog_token_is_name(token.kind) && token.flaw == DOG_FLAW_NONE && token.span.start == 0 &&
+           token.span.end == text.length;
 }
 
 // What a check made of a file, in terms that no spelling affects.

@@ -90,7 +90,7 @@ static bool has_test(const DogSource *source) {
         if (previous == DOG_TOKEN_TEST && is_string) return true;
         if (token.kind != DOG_TOKEN_COMMENT) previous = token.kind;
         // The rest of the file may have been taken for a comment or a string.
-        if (token.fault == DOG_FAULT_UNCLOSED) return true;
+        if (token.flaw == DOG_FLAW_UNCLOSED) return true;
     }
     return false;
 }

@@ -1,7 +1,7 @@
 // tests/unit/lexer_test.c: tokens, the values of literals, and the messages for faulty text.
 #include "tests/unit/source_fixture.h"
 
-#include "lexer/fault.h"
+#include "lexer/flaw.h"
 #include "lexer/lexer.h"
 #include "lexer/literal.h"
 
@@ -11,7 +11,7 @@ static void assert_cut(SourceFixture *fixture, const char *text, const char *exp
     DogLexer lexer = dog_lexer_new(source, 0);
     fixture->buffer.length = 0;
     for (DogToken token; (token = dog_lexer_next(&lexer)).kind != DOG_TOKEN_END;) {
-        assert_int_equal(token.fault, DOG_FAULT_NONE);
+        assert_int_equal(token.flaw, DOG_FLAW_NONE);
         dog_buffer_add(&fixture->buffer, dog_source_slice(source, token.span));
         dog_buffer_add_byte(&fixture->buffer, '|');
     }
@@ -45,8 +45,8 @@ static void assert_string(SourceFixture *fixture, const char *text, DogText expe
 
 static void assert_refused(SourceFixture *fixture, const char *text, const char *expected) {
     First first = first_token(fixture, text);
-    if (first.token.fault != DOG_FAULT_NONE) {
-        dog_fault_report(&fixture->diagnostics, first.reader.source, first.token);
+    if (first.token.flaw != DOG_FLAW_NONE) {
+        dog_flaw_report(&fixture->diagnostics, first.reader.source, first.token);
     } else if (first.token.kind == DOG_TOKEN_STRING) {
         assert_false(dog_literal_string(&first.reader, first.token, &(DogText){0}));
     } else if (first.token.kind == DOG_TOKEN_DOUBLE) {
@@ -59,7 +59,7 @@ static void assert_refused(SourceFixture *fixture, const char *text, const char 
 
 static void assert_file_refused(SourceFixture *fixture, DogText text, const char *expected) {
     DogSource *source = source_fixture_open(fixture, text);
-    assert_false(dog_fault_check_source(&fixture->diagnostics, source));
+    assert_false(dog_flaw_check_source(&fixture->diagnostics, source));
     assert_string_equal(source_fixture_summary(fixture), expected);
 }
 

@@ -1,5 +1,5 @@
-// lexer/fault.c: messages for wrong encodings and faulty tokens.
-#include "lexer/fault.h"
+// lexer/flaw.c: messages for wrong encodings and flawed tokens.
+#include "lexer/flaw.h"
 
 #include <inttypes.h>
 
@@ -39,7 +39,7 @@ static bool looks_like_gbk(DogText text) {
     return 2 * high_pairs > pairs;
 }
 
-bool dog_fault_check_source(DogDiagnostics *diagnostics, DogSource *source) {
+bool dog_flaw_check_source(DogDiagnostics *diagnostics, DogSource *source) {
     DogText text = source->text;
     const char *encoding = wide_encoding(text);
     uint32_t valid = (uint32_t)dog_utf8_valid_length(text);
@@ -100,7 +100,7 @@ static const char *bad_number_message(DogText text) {
 static void report_character(DogDiagnostics *diagnostics, DogSource *source, DogToken token) {
     DogText text = dog_source_slice(source, token.span);
     uint32_t code_point = dog_utf8_decode(text, 0).value;
-    if (token.fault == DOG_FAULT_LOOKALIKE) {
+    if (token.flaw == DOG_FLAW_LOOKALIKE) {
         dog_diagnostics_error(diagnostics, source, token.span,
                               "'%.*s' (U+%04" PRIX32 ") is %s punctuation; write %s",
                               (int)text.length, text.bytes, code_point,
@@ -115,20 +115,20 @@ static void report_character(DogDiagnostics *diagnostics, DogSource *source, Dog
     }
 }
 
-void dog_fault_report(DogDiagnostics *diagnostics, DogSource *source, DogToken token) {
+void dog_flaw_report(DogDiagnostics *diagnostics, DogSource *source, DogToken token) {
     const char *message = NULL;
-    switch (token.fault) {
-    case DOG_FAULT_NONE: return;
-    case DOG_FAULT_STRAY:
-    case DOG_FAULT_LOOKALIKE: report_character(diagnostics, source, token); return;
-    case DOG_FAULT_UNCLOSED: message = unclosed_message(token); break;
-    case DOG_FAULT_CURLY_QUOTES:
+    switch (token.flaw) {
+    case DOG_FLAW_NONE: return;
+    case DOG_FLAW_STRAY:
+    case DOG_FLAW_LOOKALIKE: report_character(diagnostics, source, token); return;
+    case DOG_FLAW_UNCLOSED: message = unclosed_message(token); break;
+    case DOG_FLAW_CURLY_QUOTES:
         message = token.kind == DOG_TOKEN_STRING
                       ? "curly quotes do not make a string; write straight ones, \"like this\""
                       : "curly quotes do not make a character; write straight ones, like 'a'";
         break;
-    case DOG_FAULT_HASH_COMMENT: message = "a comment starts with '//', not '#'"; break;
-    case DOG_FAULT_BAD_NUMBER:
+    case DOG_FLAW_HASH_COMMENT: message = "a comment starts with '//', not '#'"; break;
+    case DOG_FLAW_BAD_NUMBER:
         message = bad_number_message(dog_source_slice(source, token.span));
         break;
     }
