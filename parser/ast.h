@@ -185,7 +185,7 @@ typedef DOG_LIST(DogAstPair) DogAstPairs;
 typedef enum DogAstExpressionKind {
     DOG_AST_ERROR,
     DOG_AST_NAME,    // name
-    DOG_AST_DISCARD, // `_`, only as an assignment's target
+    DOG_AST_DISCARD, // `_`, only as an assignment's target, perhaps in parentheses
     DOG_AST_SELF,
     DOG_AST_NIL,
     DOG_AST_BOOL,          // truth

@@ -136,7 +136,7 @@ static void dog_yyerror(const DogSpan *span, DogParser *parser, const char *mess
 %type <types> types several_types parameter_types results
 %type <yields> yields_opt
 %type <function> function prototype signature parameters
-%type <expression> initialiser_opt target expression operation postfix head_piece
+%type <expression> initialiser_opt target discard expression operation postfix head_piece
 %type <expressions> expressions targets patterns insertions
 %type <arguments> arguments arguments_opt
 %type <pairs> pairs
@@ -163,7 +163,8 @@ snippet
     | snippet labels unlabelled
       { PUSH(parser->module->statements, dog_build_labelled(parser, $labels, $unlabelled)); }
     | snippet expression ";"
-      { dog_build_loose_statement(parser, STATEMENT(EVALUATE, dog_span_join(@2, @3), .value = $2)); }
+      { dog_build_loose_statement(parser,
+                                   STATEMENT(EVALUATE, dog_span_join(@2, @3), .value = $2)); }
     ;
 
 // ---- Modules ----
@@ -519,7 +520,12 @@ targets
 
 target
     : postfix
-    | "_" { $$ = EXPRESSION(DISCARD, @$); }
+    | discard
+    ;
+
+discard
+    : "_"                            { $$ = EXPRESSION(DISCARD, @$); }
+    | open_paren discard close_paren { $$ = EXPRESSION(GROUP, @$, .inner = $2); }
     ;
 
 if_chain
