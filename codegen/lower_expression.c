@@ -85,7 +85,6 @@ static DogIrOperand lower_to_any(DogLowerer *lowerer, const DogExpression *node)
 }
 
 static DogIrOperand lower_cast(DogLowerer *lowerer, const DogExpression *node) {
-    if (node->type == &dog_type_any) return lower_operand(lowerer, node, 0);
     return lower_unary(lowerer, node, DOG_OP_CAST, node->type);
 }
 

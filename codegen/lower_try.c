@@ -128,7 +128,7 @@ static DogIrBlock *lower_catch(DogLowerer *lowerer, const DogCatch *clause, bool
     build->handler = beyond;
     dog_build_begin(build, body);
     uint32_t scope = lowerer->build.scope;
-    if (clause->local != NULL) dog_lower_declare(lowerer, clause->local, error);
+    dog_lower_declare(lowerer, clause->local, error);
     dog_lower_block(lowerer, &clause->body);
     lowerer->build.scope = scope;
     return landing;

@@ -120,9 +120,8 @@ static void check_update(DogChecker *checker, const DogAstStatement *ast, DogBlo
     const DogAstExpression *left = ast->assign.targets.items[0];
     DogAstLink link = {ast->assign.op, ast->assign.op_span, ast->assign.values.items[0]};
     DogTarget target = check_target(checker, left);
-    DogExpression *old = target.type == NULL ? dog_check_value(checker, left, NULL)
-                                             : dog_node_leaf(checker, DOG_EXPRESSION_PREVIOUS,
-                                                             target.type, left->span.start);
+    DogExpression *old =
+        dog_node_leaf(checker, DOG_EXPRESSION_PREVIOUS, target.type, left->span.start);
     const DogExpression *result = dog_check_link(checker, old, left->span, &link);
     if (dog_node_is_invalid(result)) return;
     DogStatement *statement =

@@ -30,7 +30,7 @@ static DogExpression *check_closure_body(DogChecker *checker, DogRoutine *routin
 static DogExpression *check_inferred(DogChecker *checker, const DogAstFunction *ast,
                                      const DogSignature *expected) {
     DogRoutine *routine = new_closure(checker, ast, expected);
-    routine->infers_results = ast->result != NULL && routine->signature.result_count == 0;
+    routine->infers_results = ast->result != NULL;
     return check_closure_body(checker, routine);
 }
 
@@ -59,11 +59,9 @@ DogExpression *dog_check_closure(DogChecker *checker, const DogAstFunction *ast,
     }
     DogRoutine *routine = new_closure(checker, ast, expected);
     DogSignature *signature = &routine->signature;
-    if (ast->result != NULL && signature->result_count == 0) {
+    if (ast->result != NULL) {
         signature->result_count = expected->result_count;
         signature->results = expected->results;
-    }
-    if (ast->result != NULL && !signature->yields) {
         signature->yields = expected->yields;
         signature->yield_type = expected->yield_type;
     }

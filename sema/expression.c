@@ -32,9 +32,7 @@ DogExpression *dog_check_expression(DogChecker *checker, const DogAstExpression 
     case DOG_AST_BINARY: return dog_check_binary(checker, ast);
     case DOG_AST_COALESCE: return dog_check_coalesce(checker, ast);
     case DOG_AST_CONDITIONAL: return dog_check_conditional(checker, ast, hint);
-    case DOG_AST_DISCARD:
-        dog_sema_error(checker, ast->span, "'_' discards a value, and cannot be read");
-        break;
+    case DOG_AST_DISCARD: // the parser lets it be a target alone
     case DOG_AST_GROUP:
     case DOG_AST_ERROR: break;
     }

@@ -182,8 +182,7 @@ static void check_initialiser(DogChecker *checker, DogGlobal *global) {
             dog_check_values(checker, &global->asts, global->declared, global->count, "variable");
     } else if (!checker->is_muted) {
         DOG_PUSH(checker->arena, &global->values.items,
-                 dog_check_missing_value(checker, global->binders, global->declared[0],
-                                         global->kind == DOG_AST_DECLARE_LET));
+                 dog_check_missing_value(checker, global->binders, global->declared[0]));
     }
 }
 

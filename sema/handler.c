@@ -22,7 +22,6 @@ DogSignature dog_sema_event_signature(DogChecker *checker, const DogType *type, 
 static DogField *find_property(DogChecker *checker, const DogPropertySet *set,
                                const DogAstDeclaration *ast) {
     const DogName *name = ast->name.name;
-    if (name == NULL) return NULL;
     dog_index_search(checker, ast->name.span, DOG_LOOKUP_PROPERTY, &set->names->symbols);
     DogSymbol *symbol = dog_namespace_find(set->names, name);
     if (symbol == NULL ||

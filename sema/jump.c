@@ -91,7 +91,6 @@ void dog_check_label(DogChecker *checker, DogAstName name, DogBlock *block) {
 static void add_jump(DogChecker *checker, DogStatementKind kind, uint32_t offset, DogAstName target,
                      DogBlock *block) {
     DogBody *body = checker->body;
-    if (target.name == NULL) return;
     DOG_PUSH(checker->arena, &body->jumps,
              (DogJump){.statement = dog_node_statement(checker, block, kind, offset),
                        .target = target,
@@ -108,12 +107,13 @@ bool dog_check_jump(DogChecker *checker, const DogAstStatement *ast, DogBlock *b
         return false;
     }
     bool is_gosub = ast->kind == DOG_AST_GOSUB;
+    bool has_then = ast->jump.then.name != NULL;
     if (dog_check_stays_in_finally(checker, 0, word, is_gosub ? "gosub" : "interrupt_into")) {
         add_jump(checker, is_gosub ? DOG_STATEMENT_GOSUB : DOG_STATEMENT_INTERRUPT_INTO, word.start,
                  ast->jump.target, block);
-        add_jump(checker, DOG_STATEMENT_GOTO, word.start, ast->jump.then, block);
+        if (has_then) add_jump(checker, DOG_STATEMENT_GOTO, word.start, ast->jump.then, block);
     }
-    return ast->jump.then.name == NULL;
+    return !has_then;
 }
 
 // ---- Out-of-line code ----

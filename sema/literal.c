@@ -115,24 +115,12 @@ static DogExpression *check_nil(DogChecker *checker, const DogAstExpression *ast
     return dog_node_zero(checker, dog_sema_optional(checker, hint), ast->span.start);
 }
 
-// A value that later insertions could change must become text before they run.
-static bool can_change(const DogType *type) {
-    return type->value.has_references && dog_type_content(type) != &dog_type_string;
-}
-
 static DogExpression *check_interpolation(DogChecker *checker, const DogAstExpression *ast) {
     DogExpressions parts = dog_node_operands(checker, ast->items.count);
     for (uint32_t i = 0; i < ast->items.count; i++) {
         const DogAstExpression *item = ast->items.items[i];
         if (item->kind == DOG_AST_STRING && item->string.length == 0) continue;
-        DogExpression *part = dog_check_value(checker, item, &dog_type_any);
-        if (can_change(part->type) && i + 2 < ast->items.count) {
-            DogExpressions alone = dog_node_operands(checker, 1);
-            alone.items[alone.count++] = part;
-            part = dog_sema_call_builtin(checker, DOG_BUILTIN_str, &dog_type_string,
-                                         item->span.start, alone);
-        }
-        parts.items[parts.count++] = part;
+        parts.items[parts.count++] = dog_check_value(checker, item, &dog_type_any);
     }
     return dog_sema_call_builtin(checker, DOG_BUILTIN_interpolate, &dog_type_string,
                                  ast->span.start, parts);

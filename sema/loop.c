@@ -101,7 +101,7 @@ static bool is_endless(const DogAstStatement *ast) {
 
 // Returns NULL if the function has no such label so far.
 static DogSymbol *find_label(const DogChecker *checker, DogAstName name) {
-    return name.name == NULL ? NULL : dog_namespace_find(&checker->body->labels, name.name);
+    return dog_namespace_find(&checker->body->labels, name.name);
 }
 
 static void point_labels_at(DogChecker *checker, const DogAstNames *labels, DogLoopInfo *loop) {

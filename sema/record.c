@@ -33,16 +33,11 @@ static DogRoutine *define_initialiser(DogChecker *checker, const DogRecordInfo *
 }
 
 static void check_table_property(DogChecker *checker, DogSymbol *symbol, const DogAstField *ast) {
-    if (symbol->type->kind != DOG_TYPE_TABLE && !dog_sema_is_invalid(symbol->type)) {
-        dog_sema_error(checker, ast->type->span,
-                       "a 'table' property needs a type like '[string: int]', not '%s'",
-                       dog_sema_type_text(checker, symbol->type));
-        symbol->type = &dog_type_invalid;
-    }
-    if (ast->initialiser != NULL) {
-        dog_sema_error(checker, ast->initialiser->span,
-                       "a 'table' property starts empty, and takes no initialiser");
-    }
+    if (symbol->type->kind == DOG_TYPE_TABLE || dog_sema_is_invalid(symbol->type)) return;
+    dog_sema_error(checker, ast->type->span,
+                   "a 'table' property needs a type like '[string: int]', not '%s'",
+                   dog_sema_type_text(checker, symbol->type));
+    symbol->type = &dog_type_invalid;
 }
 
 static void declare_field(DogChecker *checker, DogRecordInfo *record,
@@ -82,17 +77,15 @@ static DogMethod declare_method(DogChecker *checker, DogRecordInfo *record,
     return method;
 }
 
-// Returns NULL if the name is not that of an interface which the record may declare.
-static const DogType *check_interface_name(DogChecker *checker, const DogRecordInfo *record,
-                                           const DogAstQualified *name, DogMap *declared) {
+// Returns NULL if the name is not that of an interface, or is among those already declared.
+static const DogType *check_interface_name(DogChecker *checker, const DogAstQualified *name,
+                                           DogMap *declared) {
     const DogSymbol *symbol = dog_scope_find_type(checker, name, "type");
     DogSpan span = name->name.span;
     if (symbol == NULL) return NULL;
     if (symbol->type->kind != DOG_TYPE_INTERFACE) {
         dog_sema_error(checker, span, "'%s' is not an interface", symbol->name->bytes);
         dog_sema_advise(checker, "there is no inheritance; hold the other type in a field instead");
-    } else if (record->type->kind != DOG_TYPE_CLASS && record->type->kind != DOG_TYPE_PROPS) {
-        dog_sema_error(checker, span, "only a class or a props type can declare an interface");
     } else if (dog_map_enter_word(checker->arena, declared, symbol->type->id)->number++ > 0) {
         dog_sema_error(checker, span, "the interface '%s' is listed twice", symbol->name->bytes);
     } else {
@@ -106,8 +99,7 @@ static void declare_interfaces(DogChecker *checker, DogRecordInfo *record) {
     DogTypeList interfaces = {0};
     DogMap declared = {0};
     for (uint32_t i = 0; i < names->count; i++) {
-        const DogType *interface =
-            check_interface_name(checker, record, &names->items[i], &declared);
+        const DogType *interface = check_interface_name(checker, &names->items[i], &declared);
         if (interface != NULL) DOG_PUSH(checker->arena, &interfaces, interface);
     }
     record->type->interfaces = interfaces.items;

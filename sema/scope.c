@@ -255,7 +255,6 @@ static DogSymbol *require_kind(DogChecker *checker, DogSymbol *symbol, DogSymbol
 }
 
 DogSymbol *dog_scope_find_type(DogChecker *checker, const DogAstQualified *name, const char *what) {
-    if (name->name.name == NULL) return NULL;
     DogSymbol *symbol = NULL;
     if (name->module.name == NULL) {
         symbol = find_in_module(checker, name->name, what);

@@ -28,16 +28,10 @@ DogExpression *dog_check_unwrapping(DogChecker *checker, const DogAstBinder *bin
 }
 
 DogExpression *dog_check_missing_value(DogChecker *checker, const DogAstBinder *binder,
-                                       const DogType *type, bool is_let) {
-    const char *name = dog_sema_quote(checker, binder->name.span, "it");
-    if (is_let) {
-        dog_sema_error(checker, binder->name.span,
-                       "'%s' needs a value, as a 'let' cannot be assigned later", name);
-    } else if (type == NULL) {
-        dog_sema_error(checker, binder->name.span, "'%s' needs a type or a value", name);
-    } else {
-        return dog_check_default(checker, type, binder->name);
-    }
+                                       const DogType *type) {
+    if (type != NULL) return dog_check_default(checker, type, binder->name);
+    dog_sema_error(checker, binder->name.span, "'%s' needs a type or a value",
+                   dog_sema_quote(checker, binder->name.span, "it"));
     return dog_node_invalid(checker);
 }
 
@@ -73,7 +67,7 @@ void dog_check_variables(DogChecker *checker, const DogAstStatement *ast, DogBlo
     }
     const DogAstBinder *binders = ast->variables.binders.items;
     uint32_t count = ast->variables.binders.count;
-    bool is_let = ast->kind == DOG_AST_LET;
+    DogRole role = ast->kind == DOG_AST_LET ? DOG_ROLE_LET : DOG_ROLE_VAR;
     const DogType **types = DOG_NEW_ARRAY(checker->program->bodies, const DogType *, count);
     for (uint32_t i = 0; i < count; i++) types[i] = declared_type(checker, &binders[i]);
 
@@ -85,7 +79,7 @@ void dog_check_variables(DogChecker *checker, const DogAstStatement *ast, DogBlo
     }
     for (uint32_t i = values->items.count; i < count; i++) {
         DOG_PUSH(checker->program->bodies, &values->items,
-                 dog_check_missing_value(checker, &binders[i], types[i], is_let));
+                 dog_check_missing_value(checker, &binders[i], types[i]));
     }
 
     DogLocal **locals = DOG_NEW_ARRAY(checker->program->bodies, DogLocal *, count);
@@ -93,8 +87,7 @@ void dog_check_variables(DogChecker *checker, const DogAstStatement *ast, DogBlo
     for (uint32_t i = 0; i < count; i++) {
         if (binders[i].name.name == NULL) continue;
         const DogType *type = types[i] != NULL ? types[i] : values->items.items[i]->type;
-        locals[i] = dog_function_declare(checker, binders[i].name, type,
-                                         is_let ? DOG_ROLE_LET : DOG_ROLE_VAR);
+        locals[i] = dog_function_declare(checker, binders[i].name, type, role);
     }
 }
 

@@ -13,8 +13,8 @@ void dog_check_inject(DogChecker *checker, const DogAstStatement *ast, DogBlock 
 DogExpression *dog_check_unwrapping(DogChecker *checker, const DogAstBinder *binder,
                                     const DogAstExpression *ast, const DogType **type);
 
-// The default for a binder with no value. `type` is its declared type, or NULL.
+// The default for a `var` with no value. `type` is its declared type, or NULL.
 DogExpression *dog_check_missing_value(DogChecker *checker, const DogAstBinder *binder,
-                                       const DogType *type, bool is_let);
+                                       const DogType *type);
 
 #endif

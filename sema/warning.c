@@ -94,7 +94,7 @@ static void warn_never_entered(DogChecker *checker, const DogAstStatement *ast) 
     bool is_block = ast->kind == DOG_AST_BLOCK;
     // A coroutine's interrupts are also entered from outside, by name.
     bool is_open = !is_block && checker->body->routine->signature.yields;
-    if (is_open || name.name == NULL || is_excused(name.name)) return;
+    if (is_open || is_excused(name.name)) return;
     dog_diagnostics_warning(checker->diagnostics, source, name.span, "nothing enters the %s '%s'",
                             is_block ? "block" : "interrupt", name.name->bytes);
     dog_sema_advise(checker, "normal flow skips it; '%s %s;' runs it",
