@@ -136,10 +136,8 @@ static DogExpression *check_watch(DogChecker *checker, const DogAstSuffix *call)
         return dog_node_binary(checker, DOG_EXPRESSION_WATCH, &dog_type_watch, call->span.start,
                                property, watcher);
     }
-    DogExpressions operands = dog_node_operands(checker, 3);
-    operands.items[operands.count++] = property->operands[0];
-    operands.items[operands.count++] = property->operands[1];
-    operands.items[operands.count++] = watcher;
+    DogExpressions operands =
+        DOG_OPERANDS(checker, property->operands[0], property->operands[1], watcher);
     return dog_sema_call_builtin(checker, DOG_BUILTIN_set_watch, &dog_type_watch, call->span.start,
                                  operands);
 }
@@ -160,9 +158,7 @@ static DogExpression *check_map(DogChecker *checker, DogExpression *array,
             dog_sema_type_text(checker, element), dog_sema_type_text(checker, change->type));
         return dog_node_invalid(checker);
     }
-    DogExpressions operands = dog_node_operands(checker, 2);
-    operands.items[operands.count++] = array;
-    operands.items[operands.count++] = change;
+    DogExpressions operands = DOG_OPERANDS(checker, array, change);
     return dog_sema_call_builtin(checker, DOG_BUILTIN_array_map,
                                  dog_sema_array(checker, signature->results[0]), call->span.start,
                                  operands);

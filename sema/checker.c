@@ -41,6 +41,10 @@ bool dog_sema_is_heard(const DogChecker *checker) {
     return !checker->is_muted && !dog_diagnostics_full(checker->diagnostics);
 }
 
+const char *dog_sema_offer(DogChecker *checker, const char *meant) {
+    return meant == NULL ? "" : dog_arena_format(checker->arena, "; did you mean '%s'?", meant);
+}
+
 const char *dog_sema_type_text(DogChecker *checker, const DogType *type) {
     if (!dog_sema_is_heard(checker)) return "";
     const char *text = dog_type_text(checker->arena, type);

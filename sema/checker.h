@@ -114,6 +114,9 @@ void dog_sema_advise(DogChecker *checker, const char *pattern, ...) DOG_PRINTF(2
 // Whether an error would be shown, and so is worth a search for advice.
 bool dog_sema_is_heard(const DogChecker *checker);
 
+// Returns "; did you mean 'x'?" to end a message with, or "" if `meant` is NULL.
+const char *dog_sema_offer(DogChecker *checker, const char *meant);
+
 const char *dog_sema_type_text(DogChecker *checker, const DogType *type);
 
 // The source text of `span` if it is short and on one line, else `otherwise`.

@@ -15,18 +15,13 @@ static const char extension[] = ".dog";
 
 static const char *join_path(DogArena *arena, const DogAstNames *parts, char separator,
                              const char *ending) {
-    size_t size = strlen(ending) + 1;
-    for (uint32_t i = 0; i < parts->count; i++)
-        size += strlen(dog_sema_name_text(parts->items[i])) + 1;
-    char *path = DOG_NEW_ARRAY(arena, char, size);
-    char *end = path;
+    DogBuffer path = dog_buffer_new(dog_arena_allocator(arena));
     for (uint32_t i = 0; i < parts->count; i++) {
-        if (i > 0) *end++ = separator;
-        for (const char *part = dog_sema_name_text(parts->items[i]); *part != '\0'; part++)
-            *end++ = *part;
+        if (i > 0) dog_buffer_add_byte(&path, separator);
+        dog_buffer_add(&path, dog_name_text(parts->items[i].name));
     }
-    memcpy(end, ending, strlen(ending) + 1);
-    return path;
+    dog_buffer_add_string(&path, ending);
+    return dog_buffer_string(&path);
 }
 
 static DogSourceFile *add_file(Loader *loader, const char *name, const char *path) {
@@ -191,9 +186,9 @@ static bool has_linked_name(DogChecker *checker, const DogSourceFile *entry) {
     const DogSemaOptions *options = checker->options;
     const char *reason = NULL;
     if (options->find_link == NULL) return false;
-    return options->find_link(options->resolve_context, checker->arena, entry->name, &reason)
-                   .source != NULL ||
-           reason != NULL;
+    DogLinkedSource linked =
+        options->find_link(options->resolve_context, checker->arena, entry->name, &reason);
+    return linked.source != NULL || reason != NULL;
 }
 
 void dog_check_files(DogChecker *checker, DogSource *entry) {

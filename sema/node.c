@@ -13,6 +13,12 @@ DogExpressions dog_node_operands(DogChecker *checker, uint32_t capacity) {
                             capacity};
 }
 
+DogExpressions dog_node_copy_operands(DogChecker *checker, DogExpression *const *items,
+                                      uint32_t count) {
+    return (DogExpressions){dog_arena_copy(checker->program->bodies, items, count, sizeof *items),
+                            count, count};
+}
+
 DogExpression *dog_node_leaf(DogChecker *checker, DogExpressionKind kind, const DogType *type,
                              uint32_t offset) {
     DogExpression *node = DOG_NEW(checker->program->bodies, DogExpression);
@@ -34,17 +40,12 @@ DogExpression *dog_node_list(DogChecker *checker, DogExpressionKind kind, const 
 
 DogExpression *dog_node_unary(DogChecker *checker, DogExpressionKind kind, const DogType *type,
                               uint32_t offset, DogExpression *operand) {
-    DogExpressions operands = dog_node_operands(checker, 1);
-    operands.items[operands.count++] = operand;
-    return dog_node_list(checker, kind, type, offset, operands);
+    return dog_node_list(checker, kind, type, offset, DOG_OPERANDS(checker, operand));
 }
 
 DogExpression *dog_node_binary(DogChecker *checker, DogExpressionKind kind, const DogType *type,
                                uint32_t offset, DogExpression *first, DogExpression *second) {
-    DogExpressions operands = dog_node_operands(checker, 2);
-    operands.items[operands.count++] = first;
-    operands.items[operands.count++] = second;
-    return dog_node_list(checker, kind, type, offset, operands);
+    return dog_node_list(checker, kind, type, offset, DOG_OPERANDS(checker, first, second));
 }
 
 DogExpression *dog_node_operation(DogChecker *checker, DogOp op, const DogType *type,

@@ -51,6 +51,13 @@ void dog_node_flatten(DogChecker *checker, DogExpression *node);
 // An empty list with room for `capacity` operands.
 DogExpressions dog_node_operands(DogChecker *checker, uint32_t capacity);
 
+// A list of just these operands.
+#define DOG_OPERANDS(checker, ...)                                                                 \
+    dog_node_copy_operands(checker, (DogExpression *[]){__VA_ARGS__},                              \
+                           DOG_COUNT(((DogExpression *[]){__VA_ARGS__})))
+DogExpressions dog_node_copy_operands(DogChecker *checker, DogExpression *const *items,
+                                      uint32_t count);
+
 // Appends a statement of this kind to `block`, for the caller to fill in.
 DogStatement *dog_node_statement(DogChecker *checker, DogBlock *block, DogStatementKind kind,
                                  uint32_t offset);

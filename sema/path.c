@@ -87,8 +87,7 @@ static void report_not_a_value(DogChecker *checker, const DogPath *path) {
 static DogExpression *function_value(DogChecker *checker, const DogPath *path) {
     const DogSymbol *symbol = path->symbol;
     const DogRoutine *routine = symbol->routine;
-    DogExpressions receiver = dog_node_operands(checker, 1);
-    if (path->value != NULL) receiver.items[receiver.count++] = path->value;
+    DogExpressions receiver = dog_node_copy_operands(checker, &path->value, path->value != NULL);
     DogExpression *node =
         dog_node_list(checker, DOG_EXPRESSION_FUNCTION, symbol->type, path->span.start, receiver);
     if (routine->import != NULL) {
@@ -140,7 +139,7 @@ static const char *suggest_method(DogChecker *checker, const DogNamespace *membe
         if (strcmp(name->bytes, synonyms[i][0]) != 0) continue;
         const DogName *native = dog_names_find(&checker->names, dog_text_of(synonyms[i][1]));
         if (native != NULL && dog_namespace_find(members, native) != NULL) {
-            return dog_arena_format(checker->arena, "; did you mean '%s'?", native->bytes);
+            return dog_sema_offer(checker, native->bytes);
         }
     }
     return dog_namespace_suggest(checker, members, name);
@@ -185,8 +184,7 @@ static void enter_member(DogChecker *checker, DogPath *path, DogExpression *obje
         dog_symbol_use(checker, member, name.span);
     }
     if (member != NULL && object->type == &dog_type_error) {
-        DogExpressions error = dog_node_operands(checker, 1);
-        error.items[error.count++] = object;
+        DogExpressions error = DOG_OPERANDS(checker, object);
         set_value(path, dog_sema_call_builtin(checker, dog_builtin_id(member->builtin),
                                               &dog_type_string, name.span.start, error));
         return;
@@ -292,10 +290,9 @@ static DogExpression *check_index(DogChecker *checker, DogExpression *object, Do
         return dog_node_operation(checker, DOG_OP_GET_STRING, &dog_type_int, offset, object,
                                   dog_check_as(checker, suffix->index, &dog_type_int));
     case DOG_TYPE_PROPS: {
-        DogExpressions operands = dog_node_operands(checker, 2);
-        operands.items[operands.count++] = object;
-        operands.items[operands.count++] = dog_check_as(checker, suffix->index, &dog_type_string);
-        return dog_sema_call_builtin(checker, DOG_BUILTIN_set_get, &dog_type_any, offset, operands);
+        DogExpression *name = dog_check_as(checker, suffix->index, &dog_type_string);
+        return dog_sema_call_builtin(checker, DOG_BUILTIN_set_get, &dog_type_any, offset,
+                                     DOG_OPERANDS(checker, object, name));
     }
     default: break;
     }

@@ -38,23 +38,17 @@ static DogExpressions hold_results(DogChecker *checker, DogExpression *call, Dog
     return held;
 }
 
-static DogExpressions alone(DogChecker *checker, DogExpression *operand) {
-    DogExpressions operands = dog_node_operands(checker, 1);
-    operands.items[operands.count++] = operand;
-    return operands;
-}
-
 static void show(DogChecker *checker, const DogAstExpression *ast, DogBlock *block) {
     uint32_t offset = ast->span.start;
     DogExpression *node = dog_check_expression(checker, ast, &dog_type_any);
     uint32_t count = dog_node_result_count(node);
     if (count > 0) {
-        DogExpressions values = count == 1
-                                    ? alone(checker, dog_check_single(checker, node, ast->span))
-                                    : hold_results(checker, node, block);
+        DogExpressions values =
+            count == 1 ? DOG_OPERANDS(checker, dog_check_single(checker, node, ast->span))
+                       : hold_results(checker, node, block);
         node = dog_sema_call_builtin(checker, DOG_BUILTIN_quote, &dog_type_string, offset, values);
-        node =
-            dog_sema_call_builtin(checker, DOG_BUILTIN_print, NULL, offset, alone(checker, node));
+        node = dog_sema_call_builtin(checker, DOG_BUILTIN_print, NULL, offset,
+                                     DOG_OPERANDS(checker, node));
     }
     dog_node_statement(checker, block, DOG_STATEMENT_EVALUATE, offset)->value = node;
 }

@@ -88,8 +88,7 @@ const char *dog_namespace_suggest(DogChecker *checker, const DogNamespace *names
             dog_suggestion_consider(&suggestion, dog_name_text(symbol->name));
         }
     }
-    if (suggestion.best.bytes == NULL) return "";
-    return dog_arena_format(checker->arena, "; did you mean '%s'?", suggestion.best.bytes);
+    return dog_sema_offer(checker, suggestion.best.bytes);
 }
 
 DogSymbol *dog_namespace_import(DogChecker *checker, const DogSymbol *module, DogAstName name) {
