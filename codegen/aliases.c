@@ -30,7 +30,8 @@ static const DogType *record_of(const DogOptimiser *optimiser, DogIrOperand fiel
     return optimiser->function->variables.items[field.index].type;
 }
 
-DogAliases dog_aliases_of_place(const DogOptimiser *optimiser, DogIrOperand place) {
+// The memory that a FIELD or FILE operand names. A file's `let` is in none, as it never changes.
+static DogAliases of_place(const DogOptimiser *optimiser, DogIrOperand place) {
     uint32_t width = place.type->value.slot_count;
     if (place.place == DOG_IR_FIELD) {
         uint32_t record = record_of(optimiser, place)->id;
@@ -40,16 +41,14 @@ DogAliases dog_aliases_of_place(const DogOptimiser *optimiser, DogIrOperand plac
     return bits_in(file_band, place.index * RECORD_SPACING + place.offset, width);
 }
 
-DogAliases dog_aliases_of_elements(const DogType *array) {
-    return bits_in(element_band, array->id, 1);
-}
+static DogAliases of_elements(const DogType *array) { return bits_in(element_band, array->id, 1); }
 
 DogAliases dog_aliases_of_length(const DogType *array) {
     return bits_in(length_band, array->id, 1);
 }
 
 static DogAliases of_array(const DogType *array) {
-    return dog_aliases_of_elements(array) | dog_aliases_of_length(array);
+    return of_elements(array) | dog_aliases_of_length(array);
 }
 
 static DogAliases of_table(const DogType *table) { return bits_in(table_band, table->id, 1); }
@@ -60,7 +59,7 @@ static DogAliases changed_by_store(const DogOptimiser *optimiser, DogIrOperand p
     bool may_start_event = place.place == DOG_IR_FILE
                                ? dog_aliases_file_variable(optimiser, place)->is_observed
                                : record_of(optimiser, place)->kind == DOG_TYPE_PROPS;
-    return may_start_event ? DOG_ALIASES_ALL : dog_aliases_of_place(optimiser, place);
+    return may_start_event ? DOG_ALIASES_ALL : of_place(optimiser, place);
 }
 
 // Any table may be a `table` property, with handlers, unless this function made it.
@@ -92,8 +91,8 @@ DogAliases dog_aliases_changed(const DogOptimiser *optimiser, const DogIrUses *u
     case DOG_OP_MOVE:
         if (!dog_ir_is_memory(instruction->operands[0])) return 0;
         return changed_by_store(optimiser, instruction->operands[0]);
-    case DOG_OP_INITIALISE: return dog_aliases_of_place(optimiser, instruction->operands[0]);
-    case DOG_OP_SET_ARRAY: return dog_aliases_of_elements(instruction->type);
+    case DOG_OP_INITIALISE: return of_place(optimiser, instruction->operands[0]);
+    case DOG_OP_SET_ARRAY: return of_elements(instruction->type);
     case DOG_OP_PUSH_ARRAY: return dog_aliases_of_length(instruction->type);
     case DOG_OP_POP_ARRAY: return of_array(instruction->type);
     case DOG_OP_SET_TABLE:
@@ -120,10 +119,10 @@ bool dog_aliases_is_expression(const DogOptimiser *optimiser, const DogIrInstruc
     switch (instruction->op) {
     case DOG_OP_MOVE:
         if (!dog_ir_is_memory(instruction->operands[1])) return false;
-        *read = dog_aliases_of_place(optimiser, instruction->operands[1]);
+        *read = of_place(optimiser, instruction->operands[1]);
         return true;
     case DOG_OP_LENGTH_ARRAY: *read = dog_aliases_of_length(instruction->type); return true;
-    case DOG_OP_GET_ARRAY: *read = dog_aliases_of_elements(instruction->type); return true;
+    case DOG_OP_GET_ARRAY: *read = of_elements(instruction->type); return true;
     case DOG_OP_LENGTH_TABLE:
     case DOG_OP_GET_TABLE:
     case DOG_OP_FIND_TABLE:
@@ -143,10 +142,8 @@ bool dog_aliases_is_expression(const DogOptimiser *optimiser, const DogIrInstruc
 
 static bool has_constant_within(const DogOptimiser *optimiser, const DogIrInstruction *instruction,
                                 int64_t lowest, int64_t highest) {
-    DogIrOperand right = instruction->operands[2];
-    if (right.place != DOG_IR_CONSTANT) return false;
-    int64_t integer = optimiser->program->constants.items[right.index].integer;
-    return integer >= lowest && integer <= highest;
+    const DogConstant *right = dog_ir_constant_of(optimiser->program, instruction->operands[2]);
+    return right != NULL && right->integer >= lowest && right->integer <= highest;
 }
 
 static bool is_safe(const DogOptimiser *optimiser, const DogIrInstruction *instruction) {

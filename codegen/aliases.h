@@ -10,10 +10,7 @@
 
 #define DOG_ALIASES_ALL UINT64_MAX
 
-// The memory that a FIELD or FILE operand names. A file's `let` is in none, as it never changes.
-DogAliases dog_aliases_of_place(const DogOptimiser *optimiser, DogIrOperand place);
-
-DogAliases dog_aliases_of_elements(const DogType *array);
+// The memory that holds the length of an array of this type.
 DogAliases dog_aliases_of_length(const DogType *array);
 
 // What an instruction may change. `uses` are the function's.

@@ -165,9 +165,9 @@ void dog_build_goto(DogBuilder *builder, DogIrBlock *target) {
 
 void dog_build_branch(DogBuilder *builder, uint32_t offset, DogIrOperand condition,
                       DogIrBlock *if_true, DogIrBlock *if_false) {
-    if (condition.place == DOG_IR_CONSTANT) {
-        bool holds = builder->program->constants.items[condition.index].integer != 0;
-        dog_build_goto(builder, holds ? if_true : if_false);
+    const DogConstant *known = dog_ir_constant_of(builder->program, condition);
+    if (known != NULL) {
+        dog_build_goto(builder, known->integer != 0 ? if_true : if_false);
         return;
     }
     dog_build_effect(builder, &(DogRecipe){.op = DOG_OP_JUMP_IF, .offset = offset},

@@ -147,6 +147,14 @@ DogIrBlock *dog_ir_new_block(DogIrProgram *program, DogIrBlock *after) {
     return block;
 }
 
+void dog_ir_append_block(DogIrBlock *block, const DogIrBlock *later) {
+    block->next = later->next;
+    if (later->first == NULL) return;
+    later->first->previous = block->last;
+    *(block->last == NULL ? &block->first : &block->last->next) = later->first;
+    block->last = later->last;
+}
+
 void dog_ir_append_copy(DogIrProgram *program, DogIrBlock *block, const DogIrBlock *later) {
     for (const DogIrInstruction *at = later->first; at != NULL; at = at->next) {
         dog_ir_insert(block, NULL, dog_ir_copy_instruction(program, at));
@@ -180,7 +188,7 @@ void dog_ir_number_blocks(DogIrFunction *function) {
 
 static void count_instruction(const DogIrFunction *function, DogIrUses *uses, DogIrBlock *block,
                               DogIrInstruction *instruction) {
-    uint32_t written = dog_ir_is_loop_step(instruction) ? 1 : instruction->result_count;
+    uint32_t written = dog_ir_written_count(instruction);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         DogIrOperand operand = instruction->operands[i];
         if (!dog_ir_names_variable(operand)) continue;

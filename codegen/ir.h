@@ -174,6 +174,12 @@ DogIrOperand dog_ir_new_temporary(DogIrProgram *program, DogIrFunction *function
 DogIrOperand dog_ir_constant(DogIrProgram *program, DogConstant constant);
 DogIrOperand dog_ir_integer(DogIrProgram *program, const DogType *type, int64_t integer);
 
+// The constant that an operand is, or NULL. It moves when the program gains a constant.
+static inline const DogConstant *dog_ir_constant_of(const DogIrProgram *program,
+                                                    DogIrOperand operand) {
+    return operand.place == DOG_IR_CONSTANT ? &program->constants.items[operand.index] : NULL;
+}
+
 // Returns the index of the import with this name and type. `builtin` is NULL for an extern.
 uint32_t dog_ir_import(DogIrProgram *program, const char *name, const DogBuiltin *builtin,
                        const DogType *type);
@@ -202,6 +208,21 @@ unsigned dog_ir_effects(const DogIrProgram *program, const DogIrFunction *functi
 
 static inline bool dog_ir_is_loop_step(const DogIrInstruction *instruction) {
     return instruction->op == DOG_OP_LOOP_BEFORE || instruction->op == DOG_OP_LOOP_THROUGH;
+}
+
+// How many of its first operands an instruction writes.
+static inline uint32_t dog_ir_written_count(const DogIrInstruction *instruction) {
+    return dog_ir_is_loop_step(instruction) ? 1 : instruction->result_count;
+}
+
+// Whether one of the operands from `first` up to `end` names the variable.
+static inline bool dog_ir_mentions(const DogIrInstruction *instruction, uint32_t first,
+                                   uint32_t end, uint32_t variable) {
+    for (uint32_t i = first; i < end; i++) {
+        DogIrOperand operand = instruction->operands[i];
+        if (dog_ir_names_variable(operand) && operand.index == variable) return true;
+    }
+    return false;
 }
 
 // Whether its labels are edges.

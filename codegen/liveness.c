@@ -80,7 +80,7 @@ static void mention_operands(Analysis *analysis, const DogIrInstruction *instruc
             mention(analysis, dog_ir_parameter_count(function) + i, read);
         }
     }
-    uint32_t written = dog_ir_is_loop_step(instruction) ? 1 : instruction->result_count;
+    uint32_t written = dog_ir_written_count(instruction);
     for (uint32_t i = 0; i < written; i++) {
         DogIrOperand operand = instruction->operands[i];
         if (operand.place != DOG_IR_VARIABLE) continue;

@@ -63,7 +63,7 @@ void dog_loops_survey(DogLoops *loops, const DogLoop *loop) {
     for (DogIrBlock *block = loop->blocks.first; block != loop->blocks.end; block = block->later) {
         for (const DogIrInstruction *at = block->first; at != NULL; at = at->next) {
             loops->changed |= dog_aliases_changed(loops->optimiser, loops->uses, at);
-            for (uint32_t i = 0, count = dog_pass_written_count(at); i < count; i++) {
+            for (uint32_t i = 0, count = dog_ir_written_count(at); i < count; i++) {
                 DogIrOperand result = at->operands[i];
                 if (result.place == DOG_IR_VARIABLE) loops->written[result.index] = loops->survey;
             }

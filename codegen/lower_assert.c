@@ -16,7 +16,7 @@ static DogIrOperand lower_comparison(DogLowerer *lowerer, const DogExpression *n
 static DogIrOperand lower_nil_test(DogLowerer *lowerer, const DogExpression *node, Sides *sides) {
     const DogType *type = node->operands[0]->type;
     DogIrOperand value = dog_lower_expression(lowerer, node->operands[0]);
-    DogIrOperand nil = dog_ir_constant(lowerer->build.program, (DogConstant){.type = type});
+    DogIrOperand nil = dog_build_nil(&lowerer->build, type);
     *sides = (Sides){{type, type}, {nil, nil}};
     sides->values[node->operands[0]->offset > node->offset] = value;
     return dog_build_is_nil(&lowerer->build, node->offset, type, value);

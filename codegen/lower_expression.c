@@ -109,6 +109,20 @@ static DogIrOperand lower_bypass(DogLowerer *lowerer, const DogExpression *node)
 
 // ---- Conditions ----
 
+// Tests the operands of an AND or an OR, and goes to `decided` at the first that settles it.
+// Returns the last, which is left to lower.
+static const DogExpression *test_all_but_last(DogLowerer *lowerer, const DogExpression *logic,
+                                              DogIrBlock *decided) {
+    bool is_or = logic->kind == DOG_EXPRESSION_OR;
+    uint32_t last = logic->operand_count - 1;
+    for (uint32_t i = 0; i < last; i++) {
+        DogIrBlock *rest = dog_build_new_block(&lowerer->build);
+        dog_lower_test(lowerer, logic->operands[i], is_or ? decided : rest, is_or ? rest : decided);
+        dog_build_begin(&lowerer->build, rest);
+    }
+    return logic->operands[last];
+}
+
 void dog_lower_test(DogLowerer *lowerer, const DogExpression *condition, DogIrBlock *if_true,
                     DogIrBlock *if_false) {
     DogBuilder *build = &lowerer->build;
@@ -117,15 +131,8 @@ void dog_lower_test(DogLowerer *lowerer, const DogExpression *condition, DogIrBl
         // NOLINTNEXTLINE(readability-suspicious-call-argument): the swap is the negation
         dog_lower_test(lowerer, condition->operands[0], if_false, if_true);
     } else if (kind == DOG_EXPRESSION_AND || kind == DOG_EXPRESSION_OR) {
-        uint32_t last = condition->operand_count - 1;
-        for (uint32_t i = 0; i < last; i++) {
-            DogIrBlock *rest = dog_build_new_block(build);
-            dog_lower_test(lowerer, condition->operands[i],
-                           kind == DOG_EXPRESSION_AND ? rest : if_true,
-                           kind == DOG_EXPRESSION_AND ? if_false : rest);
-            dog_build_begin(build, rest);
-        }
-        dog_lower_test(lowerer, condition->operands[last], if_true, if_false);
+        DogIrBlock *decided = kind == DOG_EXPRESSION_OR ? if_true : if_false;
+        dog_lower_test(lowerer, test_all_but_last(lowerer, condition, decided), if_true, if_false);
     } else {
         DogIrOperand value = dog_lower_expression(lowerer, condition);
         dog_build_branch(build, condition->offset, value, if_true, if_false);
@@ -153,13 +160,7 @@ static void lower_logic(DogLowerer *lowerer, const DogExpression *node, const Ch
     DogBuilder *build = &lowerer->build;
     bool is_or = node->kind == DOG_EXPRESSION_OR;
     DogIrBlock *decided = dog_build_new_block(build);
-    uint32_t last = node->operand_count - 1;
-    for (uint32_t i = 0; i < last; i++) {
-        DogIrBlock *rest = dog_build_new_block(build);
-        dog_lower_test(lowerer, node->operands[i], is_or ? decided : rest, is_or ? rest : decided);
-        dog_build_begin(build, rest);
-    }
-    lower_branches(lowerer, node->operands[last], choice);
+    lower_branches(lowerer, test_all_but_last(lowerer, node, decided), choice);
     dog_build_begin(build, decided);
     finish_branch(lowerer, node->offset, dog_ir_integer(build->program, &dog_type_bool, is_or),
                   choice);

@@ -15,15 +15,10 @@ static void lower_body(DogLowerer *lowerer, const DogStatement *statement, const
 
 // ---- Counting ----
 
-static const DogConstant *constant_of(const DogLowerer *lowerer, DogIrOperand operand) {
-    if (operand.place != DOG_IR_CONSTANT) return NULL;
-    return &lowerer->build.program->constants.items[operand.index];
-}
-
 static DogIrOperand comes_before(DogLowerer *lowerer, uint32_t offset, DogIrOperand low,
                                  DogIrOperand high, bool or_equal) {
-    const DogConstant *a = constant_of(lowerer, low);
-    const DogConstant *b = constant_of(lowerer, high);
+    const DogConstant *a = dog_ir_constant_of(lowerer->build.program, low);
+    const DogConstant *b = dog_ir_constant_of(lowerer->build.program, high);
     if (a != NULL && b != NULL) {
         bool holds = or_equal ? a->integer <= b->integer : a->integer < b->integer;
         return dog_ir_integer(lowerer->build.program, &dog_type_bool, holds);
@@ -34,10 +29,8 @@ static DogIrOperand comes_before(DogLowerer *lowerer, uint32_t offset, DogIrOper
 
 static DogIrOperand declare_counter(DogLowerer *lowerer, uint32_t offset, const DogLocal *local,
                                     DogIrOperand first) {
-    if (local != NULL) return dog_lower_declare(lowerer, local, first);
-    DogIrOperand counter = dog_build_temporary(&lowerer->build, &dog_type_int);
-    dog_build_move(&lowerer->build, offset, counter, first);
-    return counter;
+    return local != NULL ? dog_lower_declare(lowerer, local, first)
+                         : dog_build_copy(&lowerer->build, offset, first);
 }
 
 DogCountedLoop dog_lower_begin_count(DogLowerer *lowerer, uint32_t offset, DogIrOperand count,
@@ -144,7 +137,7 @@ static void enter_one_way(DogLowerer *lowerer, const Range *range, bool is_upwar
 
 static void enter_range(DogLowerer *lowerer, const Range *range) {
     DogBuilder *build = &lowerer->build;
-    const DogConstant *step = constant_of(lowerer, range->step);
+    const DogConstant *step = dog_ir_constant_of(lowerer->build.program, range->step);
     if (step != NULL && step->integer != 0) {
         enter_one_way(lowerer, range, step->integer > 0);
         return;

@@ -23,8 +23,8 @@ typedef struct DogSummary {
 typedef struct DogFileVariable {
     bool is_let;
     bool is_observed; // a store may start an event
-    DogIrOperand
-        constant; // the value of a `let` with a constant initialiser; else its type is NULL
+    // The value of a `let` with a constant initialiser; else its type is NULL.
+    DogIrOperand constant;
 } DogFileVariable;
 
 typedef struct DogOptimiser {
@@ -68,21 +68,6 @@ static inline bool dog_pass_is_volatile(const DogIrFunction *function, uint32_t 
 static inline bool dog_pass_is_local(const DogIrFunction *function, uint32_t variable) {
     return variable >= dog_ir_parameter_count(function) + dog_ir_output_count(function) &&
            !function->variables.items[variable].is_shared;
-}
-
-// How many of its first operands an instruction writes.
-static inline uint32_t dog_pass_written_count(const DogIrInstruction *instruction) {
-    return dog_ir_is_loop_step(instruction) ? 1 : instruction->result_count;
-}
-
-// Whether one of the operands from `first` up to `end` names the variable.
-static inline bool dog_pass_mentions(const DogIrInstruction *instruction, uint32_t first,
-                                     uint32_t end, uint32_t variable) {
-    for (uint32_t i = first; i < end; i++) {
-        DogIrOperand operand = instruction->operands[i];
-        if (dog_ir_names_variable(operand) && operand.index == variable) return true;
-    }
-    return false;
 }
 
 // Whether its result is a truth value that the jump after it can test for free.

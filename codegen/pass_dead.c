@@ -37,7 +37,7 @@ static bool may_read(Search *search, DogIrBlock *block, const DogIrInstruction *
         if (++search->steps >= MOST_STEPS_TO_SEARCH) return true;
         if (at->op == DOG_OP_RETURN) return dog_ir_is_output(search->function, whole.index);
         bool overwrites = at->result_count == 1 && dog_ir_same_operand(at->operands[0], whole);
-        if (dog_pass_mentions(at, overwrites, at->operand_count, whole.index)) return true;
+        if (dog_ir_mentions(at, overwrites, at->operand_count, whole.index)) return true;
         if (overwrites) return false;
     }
     for (uint32_t i = 0, count = dog_ir_successor_count(block); i < count; i++) {

@@ -81,8 +81,8 @@ static bool can_write_early(const DogIrFunction *caller, const Site *site, uint3
     uint32_t output = dog_ir_parameter_count(site->callee) + which;
     return site->block->handler == NULL && call->result_count <= MOST_RESULTS_IN_PLACE &&
            can_stand_for(caller, result, &site->callee->variables.items[output]) &&
-           !dog_pass_mentions(call, 0, which, result.index) &&
-           !dog_pass_mentions(call, which + 1, call->operand_count, result.index);
+           !dog_ir_mentions(call, 0, which, result.index) &&
+           !dog_ir_mentions(call, which + 1, call->operand_count, result.index);
 }
 
 static void take_results(DogOptimiser *optimiser, const Site *site, DogIrBlock *rest) {

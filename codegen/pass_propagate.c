@@ -39,7 +39,7 @@ static void gather_writes(Propagation *pass, const DogIrBlock *block) {
     writes->first = pass->written.count;
     for (const DogIrInstruction *at = block->first; at != NULL; at = at->next) {
         writes->memory |= dog_aliases_changed(pass->optimiser, uses, at);
-        for (uint32_t i = 0, count = dog_pass_written_count(at); i < count; i++) {
+        for (uint32_t i = 0, count = dog_ir_written_count(at); i < count; i++) {
             DogIrOperand result = at->operands[i];
             if (result.place != DOG_IR_VARIABLE || uses[result.index].writes == 1) continue;
             DOG_PUSH(pass->optimiser->scratch, &pass->written, result.index);

@@ -26,7 +26,7 @@ static bool writes_input_of(const DogIrInstruction *writer, const DogIrInstructi
     for (uint32_t i = 0; i < writer->result_count; i++) {
         DogIrOperand result = writer->operands[i];
         if (result.place == DOG_IR_VARIABLE &&
-            dog_pass_mentions(reader, 1, reader->operand_count, result.index)) {
+            dog_ir_mentions(reader, 1, reader->operand_count, result.index)) {
             return true;
         }
     }

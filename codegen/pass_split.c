@@ -186,7 +186,7 @@ static void rewrite(const Splitter *splitter, DogIrBlock *block, DogIrInstructio
     uint32_t count = instruction->operand_count;
     DogIrOperand *operands = instruction->operands;
     bool writes_whole = instruction->result_count == 1 && is_split_whole(splitter, operands[0]);
-    bool reads_itself = writes_whole && dog_pass_mentions(instruction, 1, count, operands[0].index);
+    bool reads_itself = writes_whole && dog_ir_mentions(instruction, 1, count, operands[0].index);
     for (uint32_t i = 0; i < count; i++) operands[i] = relocate(splitter, operands[i]);
     bool moves_whole = instruction->op == DOG_OP_MOVE && is_split_whole(splitter, operands[1]);
     if (writes_whole || (moves_whole && dog_ir_is_memory(operands[0]))) {

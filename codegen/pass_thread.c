@@ -68,7 +68,7 @@ static bool leads_to_test(Threader *threader, const DogIrBlock *block) {
     if (jump->op != DOG_OP_JUMP_IF || !dog_ir_is_whole(threader->function, subject)) return false;
     if (test == jump) return dog_ir_same_operand(jump->operands[0], subject);
     return test->next == jump && dog_pass_is_test(test) && gives_known_value(writer) &&
-           dog_pass_mentions(test, 1, test->operand_count, subject.index) &&
+           dog_ir_mentions(test, 1, test->operand_count, subject.index) &&
            dog_ir_same_operand(test->operands[0], jump->operands[0]) &&
            has_one_read(threader, test->operands[0]);
 }

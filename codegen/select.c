@@ -45,15 +45,6 @@ static DogIrInstruction *only_writer(const Selector *selector, const DogIrBlock 
     return uses->writes == 1 && uses->block == block ? uses->writer : NULL;
 }
 
-static bool mentions(const DogIrInstruction *instruction, uint32_t operand_count,
-                     uint32_t variable) {
-    for (uint32_t i = 0; i < operand_count; i++) {
-        DogIrOperand operand = instruction->operands[i];
-        if (dog_ir_names_variable(operand) && operand.index == variable) return true;
-    }
-    return false;
-}
-
 // ---- Loads ----
 
 static bool load_can_wait(const Selector *selector, const DogIrInstruction *load,
@@ -68,7 +59,8 @@ static bool load_can_wait(const Selector *selector, const DogIrInstruction *load
     for (int distance = 0; at != load; at = at->previous, distance++) {
         if (at == NULL || distance == SEARCH_WINDOW) return false;
         if (effects_of(selector, at) & barriers) return false;
-        if (source.place == DOG_IR_FIELD && mentions(at, at->result_count, source.index)) {
+        if (source.place == DOG_IR_FIELD &&
+            dog_ir_mentions(at, 0, at->result_count, source.index)) {
             return false;
         }
     }
@@ -124,13 +116,13 @@ static bool fold_store(Selector *selector, DogIrInstruction *writer,
 static bool can_write_early(const Selector *selector, const DogIrBlock *block,
                             const DogIrInstruction *writer, const DogIrInstruction *move) {
     uint32_t variable = move->operands[0].index;
-    if (mentions(writer, writer->result_count, variable)) return false;
+    if (dog_ir_mentions(writer, 0, writer->result_count, variable)) return false;
     bool is_watched =
         block->handler != NULL || selector->function->variables.items[variable].is_shared;
     const DogIrInstruction *at = move->previous;
     for (int distance = 0; at != writer; at = at->previous, distance++) {
         if (at == NULL || distance == SEARCH_WINDOW) return false;
-        if (mentions(at, at->operand_count, variable)) return false;
+        if (dog_ir_mentions(at, 0, at->operand_count, variable)) return false;
         if (is_watched && (effects_of(selector, at) & DOG_EFFECT_THROWS)) return false;
     }
     return true;
@@ -189,7 +181,7 @@ static void drop_unread_defaults(Selector *selector) {
         }
         const DogIrInstruction *at = move->next;
         for (int distance = 0; at != NULL && distance < SEARCH_WINDOW; distance++) {
-            if (mentions(at, at->operand_count, output)) break;
+            if (dog_ir_mentions(at, 0, at->operand_count, output)) break;
             at = at->next;
         }
         if (at != NULL && overwrites(function, at, output)) dog_ir_remove(block, move);

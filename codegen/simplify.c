@@ -45,7 +45,7 @@ static void improve_object(DogTerms *terms, DogIrOperand *field) {
 }
 
 static void improve_operands(DogTerms *terms, DogIrInstruction *instruction) {
-    uint32_t first_input = dog_pass_written_count(instruction);
+    uint32_t first_input = dog_ir_written_count(instruction);
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         DogIrOperand *operand = &instruction->operands[i];
         if (operand->place == DOG_IR_FIELD) {
@@ -281,7 +281,7 @@ static bool call_method_directly(DogIrInstruction *call) {
 
 static void visit_unknown(DogTerms *terms, const DogIrInstruction *instruction) {
     dog_terms_forget_memory(terms, dog_aliases_changed(terms->optimiser, terms->uses, instruction));
-    for (uint32_t i = 0, count = dog_pass_written_count(instruction); i < count; i++) {
+    for (uint32_t i = 0, count = dog_ir_written_count(instruction); i < count; i++) {
         DogIrOperand result = instruction->operands[i];
         if (result.place == DOG_IR_VARIABLE) dog_terms_assign(terms, result, NULL);
     }

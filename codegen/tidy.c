@@ -72,14 +72,6 @@ static bool can_join(const Facts *facts, const DogIrBlock *block, const DogIrBlo
            later->is_out_of_line == block->is_out_of_line;
 }
 
-void dog_ir_append_block(DogIrBlock *block, const DogIrBlock *later) {
-    block->next = later->next;
-    if (later->first == NULL) return;
-    later->first->previous = block->last;
-    *(block->last == NULL ? &block->first : &block->last->next) = later->first;
-    block->last = later->last;
-}
-
 // Unlinks the blocks after this one that nothing leads to, or that can be joined to it.
 static void absorb_followers(const Facts *facts, DogIrBlock *block) {
     for (; block->later != NULL; block->later = block->later->later) {
