@@ -36,7 +36,7 @@ typedef struct DogCFlow {
     // For each instruction:
     bool *is_target;               // a jump may lead there
     bool *is_looped;               // it lies under a backward jump, in a function that has loops
-    uint32_t *calls_before;        // it: calls, and whatever else may take long
+    uint32_t *calls_before;        // a count of calls, and of whatever else may take long
     uint32_t *order;               // its place in a postorder
     const DogCSteadyLoop **steady; // the loop that it is in, or NULL
 } DogCFlow;
@@ -136,35 +136,37 @@ typedef struct DogLeaves {
 
 // ---- c_text.c: statements, failures and frames
 
-void dog_c_line(DogCWriter *w, const char *pattern, ...) DOG_PRINTF(2, 3);
-const char *dog_c_text(DogCWriter *w, const char *pattern, ...) DOG_PRINTF(2, 3);
+void dog_c_line(DogCWriter *writer, const char *pattern, ...) DOG_PRINTF(2, 3);
+const char *dog_c_text(DogCWriter *writer, const char *pattern, ...) DOG_PRINTF(2, 3);
 
-const char *dog_c_link(DogCWriter *w, uint32_t section, uint32_t index);
-const char *dog_c_type(DogCWriter *w, const DogType *type);
-const char *dog_c_site(DogCWriter *w);
+const char *dog_c_link(DogCWriter *writer, uint32_t section, uint32_t index);
+const char *dog_c_type(DogCWriter *writer, const DogType *type);
+const char *dog_c_site(DogCWriter *writer);
 
 // The label at which an error of this instruction goes on.
-const char *dog_c_catcher(DogCWriter *w, uint32_t instruction);
+const char *dog_c_catcher(DogCWriter *writer, uint32_t instruction);
 
-// Fails unless `condition` holds. The second first calls dog_native_`report` with the site and
-// `details`, which is NULL or a list of arguments.
-void dog_c_require(DogCWriter *w, const char *condition);
-void dog_c_check(DogCWriter *w, const char *condition, const char *report, const char *details);
-void dog_c_check_that(DogCWriter *w, const char *condition, const char *check, const char *value);
+// These fail unless `condition` holds. The second first calls dog_native_`report` with the site and
+// `details`, which is NULL or a list of arguments. The third reports DOG_CHECK_`check` and `value`.
+void dog_c_require(DogCWriter *writer, const char *condition);
+void dog_c_check(DogCWriter *writer, const char *condition, const char *report,
+                 const char *details);
+void dog_c_check_that(DogCWriter *writer, const char *condition, const char *check,
+                      const char *value);
 
 // Whether the function has a `tank` of fuel for its tight loops.
-static inline bool dog_c_has_tank(const DogCWriter *w) {
-    return w->plan->flow.has_tight_loop && w->plan->framing != DOG_FRAMING_RESUMABLE;
+static inline bool dog_c_has_tank(const DogCWriter *writer) {
+    return writer->plan->flow.has_tight_loop && writer->plan->framing != DOG_FRAMING_RESUMABLE;
 }
 
-void dog_c_count_step(DogCWriter *w);
-void dog_c_jump(DogCWriter *w, uint32_t target);
+void dog_c_count_step(DogCWriter *writer);
+void dog_c_jump(DogCWriter *writer, uint32_t target);
 
 typedef enum DogOften { DOG_RARELY, DOG_USUALLY } DogOften;
 
 // Brings `frame` up to date, before anything that may collect, throw or run other code.
-void dog_c_save(DogCWriter *w, DogOften often);
-void dog_c_push_frame(DogCWriter *w, const char *catcher);
+void dog_c_save(DogCWriter *writer, DogOften often);
+void dog_c_push_frame(DogCWriter *writer, const char *catcher);
 
 // The VM's own slots follow the function's.
 uint32_t dog_c_unit_slot(const DogFunction *function, const DogCPlan *plan, uint32_t unit);
@@ -174,39 +176,43 @@ uint32_t dog_c_slot_count(const DogFunction *function, const DogCPlan *plan);
 
 DogLeafKind dog_c_leaf_kind(uint8_t slot_kind);
 const char *dog_c_declarator(DogLeafKind kind); // "double ", ready for a name
-const char *dog_c_as(DogCWriter *w, DogLeaf leaf, DogLeafKind kind);
+const char *dog_c_as(DogCWriter *writer, DogLeaf leaf, DogLeafKind kind);
 
-DogLeaves dog_c_leaves(DogCWriter *w, uint32_t count);
-DogLeaves dog_c_single(DogCWriter *w, DogLeafKind kind, const char *text);
+const char *dog_c_word(DogCWriter *writer, DogLeaf leaf); // as a DogSlot
+
+DogLeaves dog_c_leaves(DogCWriter *writer, uint32_t count);
+DogLeaves dog_c_single(DogCWriter *writer, DogLeafKind kind, const char *text);
 DogLeaves dog_c_part(DogLeaves whole, uint32_t first, uint32_t count);
-DogLeaves dog_c_join(DogCWriter *w, DogLeaves first, DogLeaves second);
-DogLeaves dog_c_zero(DogCWriter *w, uint32_t count);
+DogLeaves dog_c_join(DogCWriter *writer, DogLeaves first, DogLeaves second);
+DogLeaves dog_c_zero(DogCWriter *writer, uint32_t count);
+
+// The value as a `type`, which is its own type or an optional of it.
+DogLeaves dog_c_wrap(DogCWriter *writer, DogLeaves value, const DogType *type);
 
 // Places: the slots of values of these types at a DogSlot pointer; the members of a struct, from
 // `first` on, after an expression that ends in "." or "->"; the locals of a variable.
-DogLeaves dog_c_in_slots(DogCWriter *w, const char *slots, const DogType *const *types,
+DogLeaves dog_c_in_slots(DogCWriter *writer, const char *slots, const DogType *const *types,
                          uint32_t count);
-DogLeaves dog_c_members(DogCWriter *w, const char *before, const DogLayout *layout, uint32_t first,
-                        uint32_t count);
-DogLeaves dog_c_locals(DogCWriter *w, const DogVariable *variable);
-DogLeaves dog_c_fields(DogCWriter *w, const DogType *record, const char *object);
+DogLeaves dog_c_members(DogCWriter *writer, const char *before, const DogLayout *layout,
+                        uint32_t first, uint32_t count);
+DogLeaves dog_c_locals(DogCWriter *writer, const DogVariable *variable);
+DogLeaves dog_c_fields(DogCWriter *writer, const DogType *record, const char *object);
 
-// Copies a value into new locals, or into a new array of slots whose name it gives.
-DogLeaves dog_c_hold(DogCWriter *w, DogLeaves value);
-const char *dog_c_spread(DogCWriter *w, DogLeaves value);
-void dog_c_assign(DogCWriter *w, DogLeaves place, DogLeaves value);
-void dog_c_fill_slots(DogCWriter *w, const char *slots, DogLeaves value);
+// Copies a value into a new array of slots, and gives its name.
+const char *dog_c_spread(DogCWriter *writer, DogLeaves value);
+void dog_c_assign(DogCWriter *writer, DogLeaves place, DogLeaves value);
+void dog_c_fill_slots(DogCWriter *writer, const char *slots, DogLeaves value);
 
 // For a place in the heap that holds a `type`.
-void dog_c_barrier(DogCWriter *w, DogLeaves place, const DogType *type);
-void dog_c_overwrite(DogCWriter *w, DogLeaves place, const DogType *type, DogLeaves value);
+void dog_c_barrier(DogCWriter *writer, DogLeaves place, const DogType *type);
+void dog_c_overwrite(DogCWriter *writer, DogLeaves place, const DogType *type, DogLeaves value);
 
 // Moves a variable between its locals and the frame.
-void dog_c_store_variable(DogCWriter *w, const DogVariable *variable);
-void dog_c_load_variable(DogCWriter *w, const DogVariable *variable);
+void dog_c_store_variable(DogCWriter *writer, const DogVariable *variable);
+void dog_c_load_variable(DogCWriter *writer, const DogVariable *variable);
 
 // Gives the first variable from `*slot` on that is live at this instruction, or NULL.
-const DogVariable *dog_c_next_live(const DogCWriter *w, uint32_t *slot);
+const DogVariable *dog_c_next_live(const DogCWriter *writer, uint32_t *slot);
 
 // An A or T operand.
 typedef struct DogCMember {
@@ -217,29 +223,29 @@ typedef struct DogCMember {
 } DogCMember;
 
 // The instruction's operands. `dog_c_inputs` joins all from `first` on.
-DogLeaves dog_c_read(DogCWriter *w, uint32_t operand);
-const char *dog_c_read_one(DogCWriter *w, uint32_t operand);
-DogLeaves dog_c_inputs(DogCWriter *w, uint32_t first);
-void dog_c_give(DogCWriter *w, uint32_t operand, DogLeaves value);
-void dog_c_give_integer(DogCWriter *w, const char *text);
-void dog_c_give_results(DogCWriter *w, DogLeaves values);
+DogLeaves dog_c_read(DogCWriter *writer, uint32_t operand);
+const char *dog_c_read_one(DogCWriter *writer, uint32_t operand);
+DogLeaves dog_c_inputs(DogCWriter *writer, uint32_t first);
+void dog_c_give(DogCWriter *writer, uint32_t operand, DogLeaves value);
+void dog_c_give_integer(DogCWriter *writer, const char *text);
+void dog_c_give_results(DogCWriter *writer, DogLeaves values);
 
 // ---- The instructions. Each of these returns false if the operation is not one of its own.
 
-bool dog_c_write_number(DogCWriter *w);
-bool dog_c_write_object(DogCWriter *w);
-bool dog_c_write_collection(DogCWriter *w);
-bool dog_c_write_call(DogCWriter *w);
+bool dog_c_write_number(DogCWriter *writer);
+bool dog_c_write_object(DogCWriter *writer);
+bool dog_c_write_collection(DogCWriter *writer);
+bool dog_c_write_call(DogCWriter *writer);
 
 // Comes before control goes to `target`, which may be in a DogCSteadyLoop. `from` is an
 // instruction, or DOG_NONE.
-void dog_c_read_steady_arrays(DogCWriter *w, uint32_t from, uint32_t target);
+void dog_c_read_steady_arrays(DogCWriter *writer, uint32_t from, uint32_t target);
 
 // Does the instruction through vm/operation_calls.h.
-void dog_c_write_by_call(DogCWriter *w, DogOften often);
+void dog_c_write_by_call(DogCWriter *writer, DogOften often);
 
 // What `closure`, which has this type, has bound if it is one of this function.
-DogLeaves dog_c_bound_values(DogCWriter *w, uint32_t function, const DogType *type);
+DogLeaves dog_c_bound_values(DogCWriter *writer, uint32_t function, const DogType *type);
 
 // ---- c_events.c
 
@@ -248,12 +254,12 @@ void dog_c_choose_events(DogCModule *whole);
 void dog_c_write_events(DogCModule *whole, DogArena *scratch, DogBuffer *out);
 
 // Stores to a property that may have a handler or a watcher.
-void dog_c_store_watched(DogCWriter *w, const DogCMember *member, const DogType *type,
+void dog_c_store_watched(DogCWriter *writer, const DogCMember *member, const DogType *type,
                          DogLeaves value);
 
 // For a `table` that has an owner, after its look-up: writes an `if ... else` for each property
 // with a function that it may be. A NULL value removes the key.
-void dog_c_fire_for_key(DogCWriter *w, const char *key, const DogLeaf *value);
+void dog_c_fire_for_key(DogCWriter *writer, const char *key, const DogLeaf *value);
 
 // ---- c_function.c
 
@@ -263,8 +269,9 @@ void dog_c_write_function(DogCModule *whole, uint32_t index, DogCPass pass, DogA
                           DogBuffer *out);
 
 // A call of a function that does not yield, with `top` as its caller's frame.
-const char *dog_c_direct_call(DogCWriter *w, uint32_t callee, const char *top, DogLeaves inputs);
-DogLeaves dog_c_results(DogCWriter *w, uint32_t callee, const char *before);
+const char *dog_c_direct_call(DogCWriter *writer, uint32_t callee, const char *top,
+                              DogLeaves inputs);
+DogLeaves dog_c_results(DogCWriter *writer, uint32_t callee, const char *before);
 
 // ---- c_plan.c
 
