@@ -100,8 +100,9 @@ static uint64_t absorb(uint64_t sum, uint64_t word) {
 uint64_t dog_format_checksum(DogText module) {
     uint64_t sum = module.length;
     size_t at = DOG_FORMAT_HEADER_SIZE;
-    for (; module.length - at >= 8; at += 8)
+    for (; module.length - at >= 8; at += 8) {
         sum = absorb(sum, dog_format_load(module.bytes + at, 8));
+    }
     return absorb(sum, dog_format_load(module.bytes + at, module.length - at));
 }
 

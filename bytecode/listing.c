@@ -47,8 +47,9 @@ static void add_typed(DogBuffer *out, const char *name, const DogType *type) {
 static size_t add_slot(DogBuffer *out, char place, uint32_t slot, const DogType *type) {
     size_t start = out->length;
     dog_buffer_format(out, "    %c%u", place, slot);
-    if (type->value.slot_count > 1)
+    if (type->value.slot_count > 1) {
         dog_buffer_format(out, "-%u", slot + type->value.slot_count - 1);
+    }
     dog_listing_pad(out, start, PLACE_WIDTH + 2);
     return start;
 }
@@ -59,9 +60,10 @@ static void write_fields(const DogModule *module, const DogType *type, DogBuffer
     for (uint32_t i = 0; i < type->field_count; i++) {
         const DogField *field = &type->fields[i];
         size_t start = add_slot(out, place, field->offset, field->type);
-        if (is_file)
+        if (is_file) {
             dog_buffer_format(out, "%s%s ", field->is_pub ? "pub " : "",
                               field->is_let ? "let" : "var");
+        }
         if (field->is_table) dog_buffer_add_string(out, "table ");
         add_typed(out, field->name, field->type);
         if (field->handler_count > 0) dog_listing_pad(out, start, SLOT_WIDTH);
@@ -143,8 +145,9 @@ void dog_listing_write_signature(const DogFunction *function, DogBuffer *out) {
     }
     add_named(out, function->is_pub ? "pub fn " : "fn ", function->name, "");
     add_list(out, function->parameter_names, signature->parameters, signature->parameter_count);
-    if (signature->yields)
+    if (signature->yields) {
         dog_buffer_add_string(out, signature->yield_type ? " yields " : " yields");
+    }
     if (signature->yield_type != NULL) dog_listing_add_type(out, signature->yield_type);
     if (signature->result_count == 0) return;
     dog_buffer_add_string(out, " -> ");
@@ -162,8 +165,9 @@ static void add_count(DogBuffer *out, uint64_t count, const char *noun, const ch
 
 static void write_heading(const DogModule *module, const DogFunction *function, DogBuffer *out) {
     uint64_t size = 0;
-    for (uint32_t i = 0; i < function->instruction_count; i++)
+    for (uint32_t i = 0; i < function->instruction_count; i++) {
         size += function->instructions[i].size;
+    }
     dog_listing_write_signature(function, out);
     add_named(out, "\n    ; ", module->files[function->file].path, "");
     if (dog_function_is_linked(function)) {
@@ -229,8 +233,9 @@ void dog_listing_write_origin(DogListing *listing, const DogFunction *function,
                               const DogListedInstruction *listed, DogBuffer *out) {
     const DogInstruction *instruction = listed->instruction;
     DogText line = dog_listing_source_line(listing, listed->file, instruction->line);
-    if (listed->file != function->file)
+    if (listed->file != function->file) {
         add_named(out, "", listing->module->files[listed->file].path, " ");
+    }
     dog_buffer_format(out, "line %u", instruction->line);
     uint32_t inlined = instruction->inlined;
     for (int i = 0; i < MOST_ORIGINS && inlined != DOG_NONE; i++) {
@@ -273,8 +278,9 @@ static void write_unit(const DogFunction *function, uint32_t number, DogBuffer *
     dog_buffer_format(out, "    ; %s code, unit %u",
                       unit->kind == DOG_UNIT_BLOCK ? "block" : "interrupt", number);
     if (unit->slot_count > 0) dog_buffer_format(out, ", with R%u", unit->first_slot);
-    if (unit->slot_count > 1)
+    if (unit->slot_count > 1) {
         dog_buffer_format(out, "-%u", unit->first_slot + unit->slot_count - 1);
+    }
     dog_buffer_add_byte(out, '\n');
 }
 

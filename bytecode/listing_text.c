@@ -21,8 +21,9 @@ static void add_escaped(DogBuffer *out, DogText text, size_t limit, bool is_quot
             point.length = 1;
             dog_buffer_format(out, "\\x%02X", (unsigned char)text.bytes[at]);
         } else {
-            if (is_quoted && (point.value == '"' || point.value == '\\'))
+            if (is_quoted && (point.value == '"' || point.value == '\\')) {
                 dog_buffer_add_byte(out, '\\');
+            }
             dog_buffer_add(out, (DogText){text.bytes + at, point.length});
         }
         at += point.length;

@@ -113,8 +113,9 @@ static void read_contents(DogReader *reader, DogModule *module) {
     for (uint32_t i = 0; i < module->file_count; i++) read_file(reader, &module->files[i]);
     module->constant_count = dog_reader_count(reader);
     module->constants = DOG_NEW_ARRAY(reader->arena, DogConstant, module->constant_count);
-    for (uint32_t i = 0; i < module->constant_count; i++)
+    for (uint32_t i = 0; i < module->constant_count; i++) {
         read_constant(reader, &module->constants[i]);
+    }
     module->import_count = dog_reader_count(reader);
     module->imports = DOG_NEW_ARRAY(reader->arena, DogImport, module->import_count);
     for (uint32_t i = 0; i < module->import_count; i++) read_import(reader, &module->imports[i]);

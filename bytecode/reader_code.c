@@ -180,8 +180,9 @@ void dog_reader_function(DogReader *reader, DogFunction *function) {
     }
     function->variable_count = dog_reader_count(reader);
     function->variables = DOG_NEW_ARRAY(reader->arena, DogVariable, function->variable_count);
-    for (uint32_t i = 0; i < function->variable_count; i++)
+    for (uint32_t i = 0; i < function->variable_count; i++) {
         read_variable(reader, &function->variables[i]);
+    }
     read_units(reader, function);
     read_labels_and_inlined_calls(reader, function);
 }

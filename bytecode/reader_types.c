@@ -59,8 +59,9 @@ static const DogType *read_composed(TypeReader *self, DogTypeKind kind) {
     uint32_t new_id = table->next_id;
     const DogType *type = read_parts(self->reader, table, kind);
     if (type->id != new_id) dog_reader_reject(self->reader, "a type is listed twice");
-    if (type->depth > DOG_TYPE_DEPTH_LIMIT)
+    if (type->depth > DOG_TYPE_DEPTH_LIMIT) {
         dog_reader_reject(self->reader, "a type is nested too deeply");
+    }
     return self->composed[self->composed_count++] = type;
 }
 
@@ -127,8 +128,9 @@ static void read_members(DogReader *reader, Declared *declared) {
 static Declared *first_missing(const TypeReader *self, Declared *record) {
     for (; record->ready < record->field_count; record->ready++) {
         const DogType *type = dog_type_content(record->fields[record->ready].type);
-        if (type->kind == DOG_TYPE_STRUCT && type->value.slot_count == 0)
+        if (type->kind == DOG_TYPE_STRUCT && type->value.slot_count == 0) {
             return self->by_id[type->id];
+        }
     }
     return NULL;
 }

@@ -131,8 +131,9 @@ static DogMapValue *function_entry(DogTypeTable *table, const DogSignature *sign
     *word++ = signature->yields;
     *word++ = id_of(signature->yield_type);
     *word++ = signature->parameter_count;
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
         *word++ = signature->parameters[i]->id;
+    }
     for (uint32_t i = 0; i < signature->result_count; i++) *word++ = signature->results[i]->id;
     return dog_map_enter_text(table->arena, &table->interned, words_as_key(words, count));
 }

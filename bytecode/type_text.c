@@ -7,8 +7,9 @@
 #include "support/utf8.h"
 
 static void add(DogTypeSpelling *out, const char *text) {
-    while (*text != '\0' && out->length < DOG_LONGEST_TYPE_TEXT)
+    while (*text != '\0' && out->length < DOG_LONGEST_TYPE_TEXT) {
         out->bytes[out->length++] = *text++;
+    }
 }
 
 static void add_type(DogTypeSpelling *out, const DogType *type);

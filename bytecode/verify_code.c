@@ -143,8 +143,9 @@ static void verify_shape(DogVerifier *verifier) {
     if (type != NULL) {
         dog_verify_weigh(inspection, type);
         uint64_t work = instruction->op == DOG_OP_NEW ? type->field_count : 0;
-        if (instruction->op == DOG_OP_EQ || instruction->op == DOG_OP_NE)
+        if (instruction->op == DOG_OP_EQ || instruction->op == DOG_OP_NE) {
             work = type->value.slot_count / 16;
+        }
         if (type->kind == DOG_TYPE_VARIABLES) work = verifier->module->file_count; // to find it
         dog_inspection_spend(inspection,
                              work + type->signature.parameter_count + type->signature.result_count);

@@ -104,8 +104,9 @@ static void verify_entry(DogVerifier *verifier, uint32_t unit, uint32_t entered)
 
 static void verify_jump(DogVerifier *verifier, uint32_t target) {
     DogInspection *inspection = verifier->inspection;
-    if (target >= verifier->function->instruction_count)
+    if (target >= verifier->function->instruction_count) {
         dog_refuse(inspection, "it leads past the end");
+    }
     if (dog_verify_is_landing(verifier, target)) dog_refuse(inspection, "it leads to a handler");
     uint32_t unit = dog_verify_unit_at(verifier, verifier->slots.at);
     if (dog_op_enters_unit(verifier->instruction->op)) {
@@ -119,10 +120,12 @@ static void verify_jump(DogVerifier *verifier, uint32_t target) {
 static void verify_next(DogVerifier *verifier) {
     DogInspection *inspection = verifier->inspection;
     uint32_t at = verifier->slots.at;
-    if (at + 1 == verifier->function->instruction_count)
+    if (at + 1 == verifier->function->instruction_count) {
         dog_refuse(inspection, "it runs on past the end");
-    if (dog_verify_is_landing(verifier, at + 1))
+    }
+    if (dog_verify_is_landing(verifier, at + 1)) {
         dog_refuse(inspection, "it runs on into a handler");
+    }
     if (dog_verify_unit_at(verifier, at + 1) != dog_verify_unit_at(verifier, at)) {
         dog_refuse(inspection, "it runs on into another unit");
     }

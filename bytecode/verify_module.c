@@ -73,8 +73,9 @@ static void verify_import(DogInspection *inspection, const DogImport *import) {
     dog_inspection_spend(inspection,
                          strlen(import->name) + dog_type_count_slots(signature->parameters,
                                                                      signature->parameter_count));
-    if (import->is_extern ? suits_host(type) : dog_builtin_resolve(import->name, type) != NULL)
+    if (import->is_extern ? suits_host(type) : dog_builtin_resolve(import->name, type) != NULL) {
         return;
+    }
     dog_refuse(inspection, "there can be no %s '%s' of type %s",
                import->is_extern ? "extern" : "built-in", import->name,
                dog_inspection_spell(inspection, type));
@@ -83,8 +84,9 @@ static void verify_import(DogInspection *inspection, const DogImport *import) {
 // Code looks at other functions' signatures, so all of them are checked first.
 static void verify_heading(DogInspection *inspection, const DogFunction *function) {
     const DogSignature *signature = &function->type->signature;
-    if (function->type->kind != DOG_TYPE_FUNCTION)
+    if (function->type->kind != DOG_TYPE_FUNCTION) {
         dog_refuse(inspection, "it has no function type");
+    }
     if (function->file >= inspection->module->file_count) {
         dog_refuse(inspection, "its file does not exist");
     }
@@ -138,7 +140,8 @@ void dog_verify_module(DogInspection *inspection) {
     dog_verify_types(inspection);
     verify_files(inspection);
     verify_constants(inspection);
-    for (uint32_t i = 0; i < module->import_count; i++)
+    for (uint32_t i = 0; i < module->import_count; i++) {
         verify_import(inspection, &module->imports[i]);
+    }
     verify_functions(inspection);
 }

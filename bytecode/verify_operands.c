@@ -73,8 +73,9 @@ static void verify_dropped_result(DogVerifier *verifier, uint32_t position, cons
     for (uint32_t i = 1; i < size; i++) {
         const DogVariable *taker =
             dog_occupancy_taker(&verifier->slots, operand.place, operand.index + i);
-        if (taker != NULL)
+        if (taker != NULL) {
             refuse_type(verifier, position, type, dog_verify_describe(verifier, taker));
+        }
     }
     uint32_t unit = dog_verify_unit_at(verifier, verifier->slots.at);
     if (!dog_verify_owns(verifier, unit, operand.place, operand.index, size)) {
@@ -154,8 +155,9 @@ static void verify_property(DogVerifier *verifier, uint32_t position, const DogT
 
 static void verify_constant(DogVerifier *verifier, uint32_t position, const DogType *type) {
     uint32_t index = verifier->instruction->operands[position].index;
-    if (index >= verifier->module->constant_count)
+    if (index >= verifier->module->constant_count) {
         refuse_operand(verifier, position, "does not exist");
+    }
     const DogType *actual = verifier->module->constants[index].type;
     dog_verify_weigh(verifier->inspection, actual);
     if (!dog_type_fits(actual, type)) {

@@ -111,8 +111,9 @@ static void verify_methods(DogInspection *inspection, DogArena *arena, const Dog
         verify_method(inspection, type, method);
         DogMapValue *entry =
             dog_map_enter_text(arena, &methods, paid_name(inspection, method->name));
-        if (entry->constant != NULL)
+        if (entry->constant != NULL) {
             dog_refuse(inspection, "two methods are named '%s'", method->name);
+        }
         entry->constant = method->signature;
     }
     for (uint32_t i = 0; i < type->interface_count; i++) {

@@ -119,8 +119,9 @@ static uint32_t number_type(Writer *writer, const DogType *type) {
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         number_type(writer, signature->parameters[i]);
     }
-    for (uint32_t i = 0; i < signature->result_count; i++)
+    for (uint32_t i = 0; i < signature->result_count; i++) {
         number_type(writer, signature->results[i]);
+    }
     number_type(writer, signature->yield_type);
     number_type(writer, type->key);
     number_type(writer, type->element);
@@ -311,8 +312,9 @@ static void put_contents(Writer *writer, const DogModule *module) {
         put(writer, module->imports[i].is_extern);
     }
     put(writer, module->function_count);
-    for (uint32_t i = 0; i < module->function_count; i++)
+    for (uint32_t i = 0; i < module->function_count; i++) {
         put_function(writer, &module->functions[i]);
+    }
 }
 
 void dog_module_write(const DogModule *module, DogArena *scratch, DogBuffer *out) {
@@ -324,8 +326,9 @@ void dog_module_write(const DogModule *module, DogArena *scratch, DogBuffer *out
     for (uint32_t i = 0; i < module->type_count; i++) number_type(&writer, module->types[i]);
     enter(&writer, MEMBERS);
     // Members may bring in more declared types, which join the end of the list.
-    for (uint32_t i = 0; i < writer.declared.count; i++)
+    for (uint32_t i = 0; i < writer.declared.count; i++) {
         put_members(&writer, writer.declared.items[i]);
+    }
     enter(&writer, COUNTS);
     put(&writer, writer.names.count);
     put(&writer, writer.type_count);

@@ -76,15 +76,17 @@ static const char *unit_state(DogCWriter *writer, uint32_t unit) {
 // Comes before each way out.
 static void tidy_up(DogCWriter *writer) {
     if (dog_c_has_tank(writer)) dog_c_line(writer, "dog_tank_settle(vm, &tank);");
-    if (writer->plan->changes_context)
+    if (writer->plan->changes_context) {
         dog_c_line(writer, "vm->run->context = %s;", saved_context(writer));
+    }
 }
 
 static void keep_live_references(DogCWriter *writer) {
     uint32_t slot = 0;
     for (const DogVariable *live; (live = dog_c_next_live(writer, &slot)) != NULL;) {
-        if (live->type->value.has_references)
+        if (live->type->value.has_references) {
             writer->plan->stored[live - writer->function->variables] = '1';
+        }
     }
 }
 
@@ -135,8 +137,9 @@ static void write_return(DogCWriter *writer) {
         is_resumable(writer)
             ? dog_c_in_slots(writer, "frame->outputs", signature->results, signature->result_count)
             : dog_c_results(writer, writer->index, "result.");
-    if (!is_resumable(writer))
+    if (!is_resumable(writer)) {
         dog_c_line(writer, "struct result%u result = {.finished = 1};", writer->index);
+    }
     for (uint32_t slot = 0; slot < place.count;) {
         DogLeaves value =
             dog_c_locals(writer, dog_occupancy_holder(&writer->slots, DOG_PLACE_OUTPUT, slot));
@@ -281,8 +284,9 @@ static void take_frame(DogCWriter *writer) {
     dog_c_push_frame(writer, "refused");
     uint32_t slot = 0;
     for (const DogVariable *live; (live = dog_c_next_live(writer, &slot)) != NULL;) {
-        if (writer->plan->stored[live - writer->function->variables] == '1')
+        if (writer->plan->stored[live - writer->function->variables] == '1') {
             dog_c_store_variable(writer, live);
+        }
     }
 }
 
@@ -314,8 +318,9 @@ static void write_opening(DogCWriter *writer) {
         if (writer->plan->framing == DOG_FRAMING_AT_ENTRY) take_frame(writer);
         if (dog_c_has_tank(writer)) dog_c_line(writer, "DogTank tank = dog_tank_new(vm);");
     }
-    if (writer->plan->changes_context)
+    if (writer->plan->changes_context) {
         dog_c_line(writer, "%s = vm->run->context;", saved_context(writer));
+    }
     enter_from_outside(writer);
 }
 
@@ -326,8 +331,9 @@ static void write_closing(DogCWriter *writer) {
         if (!is_resumable(writer)) write_unit_exit(writer, unit, true);
     }
     dog_c_line(writer, "failed:");
-    if (writer->plan->framing != DOG_FRAMING_ON_DEMAND)
+    if (writer->plan->framing != DOG_FRAMING_ON_DEMAND) {
         dog_c_line(writer, "dog_native_raise(vm, frame);");
+    }
     if (is_resumable(writer)) {
         dog_c_line(writer, "return NULL;");
     } else {

@@ -30,8 +30,9 @@ static DogLeaves result_leaves(DogCWriter *writer) {
 
 static void write_arithmetic(DogCWriter *writer, const DogOperation *row) {
     const char *inputs = number(writer, 1);
-    if (writer->instruction->operand_count == 3)
+    if (writer->instruction->operand_count == 3) {
         inputs = dog_c_text(writer, "%s, %s", inputs, number(writer, 2));
+    }
     const char *call = dog_c_text(writer, "dog_%s_%s(%s, &r)", row->name, row->type, inputs);
     dog_c_line(writer, "%s r;", c_type(writer->types[0]));
     if (row->effects & DOG_EFFECT_THROWS) {

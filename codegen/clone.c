@@ -48,8 +48,9 @@ static void fill_copy(DogIrProgram *program, const Copies *copies, DogIrBlock *o
 DogBlockRun dog_clone_blocks(DogOptimiser *optimiser, DogBlockRun blocks, DogIrBlock *after,
                              const uint32_t *renamed) {
     Copies copies = {.first_number = blocks.first->number, .renamed = renamed};
-    for (DogIrBlock *block = blocks.first; block != blocks.end; block = block->later)
+    for (DogIrBlock *block = blocks.first; block != blocks.end; block = block->later) {
         copies.count++;
+    }
     copies.blocks = DOG_NEW_ARRAY(optimiser->scratch, DogIrBlock *, copies.count);
     DogIrBlock *end = after->later;
     DogIrBlock *latest = after;

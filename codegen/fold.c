@@ -87,8 +87,9 @@ static DogTerm *fold_unwrap(DogTerms *terms, const DogType *optional, DogTerm *s
 }
 
 static DogTerm *fold_byte(DogTerms *terms, const DogConstant *text, const DogConstant *index) {
-    if (text == NULL || index == NULL || (uint64_t)index->integer >= text->string.length)
+    if (text == NULL || index == NULL || (uint64_t)index->integer >= text->string.length) {
         return NULL;
+    }
     return value_of_integer(terms, &dog_type_int, (uint8_t)text->string.bytes[index->integer]);
 }
 

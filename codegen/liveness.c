@@ -231,8 +231,9 @@ static DogFlowRegion find_region(Analysis *analysis, Mentions mentions) {
         if (region.gate >= last) break;
         while (at->block < region.gate) at++;
         if (at->block == region.gate) return region;
-        if (!is_write(at) && dog_flow_leads_forward(&analysis->flow, region, at->block))
+        if (!is_write(at) && dog_flow_leads_forward(&analysis->flow, region, at->block)) {
             return region;
+        }
     }
     return (DogFlowRegion){0, 0};
 }

@@ -19,8 +19,9 @@ DogIrOperand *dog_lower_operands(DogLowerer *lowerer, const DogExpression *node,
 const DogExpression *dog_lower_to_last_link(DogLowerer *lowerer, const DogExpression *expression) {
     while (expression->kind == DOG_EXPRESSION_CHAIN) {
         uint32_t last = expression->operand_count - 1;
-        for (uint32_t i = 0; i < last; i++)
+        for (uint32_t i = 0; i < last; i++) {
             lowerer->previous = lower_operand(lowerer, expression, i);
+        }
         expression = expression->operands[last];
     }
     return expression;
@@ -192,8 +193,9 @@ static DogIrOperand lower_present(DogLowerer *lowerer, const DogExpression *node
 // Whether it is `table.get(key) ?? constant`, where only a missing key can give nil.
 static bool is_lookup_with_default(const DogExpression *node) {
     const DogExpression *lookup = node->operands[0];
-    while (lookup->kind == DOG_EXPRESSION_CHAIN)
+    while (lookup->kind == DOG_EXPRESSION_CHAIN) {
         lookup = lookup->operands[lookup->operand_count - 1];
+    }
     return lookup->kind == DOG_EXPRESSION_CALL_BUILTIN &&
            lookup->call.builtin == DOG_BUILTIN_table_get && node->type != lookup->type &&
            node->type == lookup->operands[0]->type->element &&

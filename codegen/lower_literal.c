@@ -21,8 +21,9 @@ DogIrOperand dog_lower_array(DogLowerer *lowerer, const DogExpression *node) {
     uint32_t at_once = MOST_SLOTS_AT_ONCE / node->type->element->value.slot_count;
     if (at_once > node->operand_count) at_once = node->operand_count;
     DogIrOperand *first = dog_lower_new_operands(lowerer, at_once);
-    for (uint32_t i = 0; i < at_once; i++)
+    for (uint32_t i = 0; i < at_once; i++) {
         first[i] = dog_lower_expression(lowerer, node->operands[i]);
+    }
     DogIrOperand array = new_array(lowerer, node, (DogInputs){first, at_once});
     for (uint32_t i = at_once; i < node->operand_count; i++) {
         push_element(lowerer, node, array, node->operands[i]);

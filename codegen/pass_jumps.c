@@ -19,8 +19,9 @@ static bool is_short_exit(const DogIrBlock *block) {
     }
     int count = 0;
     for (const DogIrInstruction *at = block->first; at != NULL; at = at->next) {
-        if (++count > LONGEST_TO_COPY || dog_operations[at->op].forms == DOG_FORMS_LIST)
+        if (++count > LONGEST_TO_COPY || dog_operations[at->op].forms == DOG_FORMS_LIST) {
             return false;
+        }
     }
     return true;
 }
@@ -57,8 +58,9 @@ static bool ends_in_jump(const DogIrBlock *block) {
 
 void dog_optimise_jumps(DogIrProgram *program, DogIrFunction *function, DogArena *scratch) {
     if (function->block_count < 3 || function->block_count > MOST_BLOCKS ||
-        function->units.count > 1)
+        function->units.count > 1) {
         return;
+    }
     const bool *is_loop_head = find_loop_heads(function, scratch);
     for (DogIrBlock *block = function->entry; block != NULL; block = block->later) {
         const DogIrBlock *target = block->next;

@@ -98,8 +98,9 @@ static void enter_block(Propagation *pass, uint32_t block) {
     uint32_t first = graph->first_source[block];
     uint32_t end = graph->first_source[block + 1];
     uint32_t forward_count = 0;
-    for (uint32_t i = first; i < end; i++)
+    for (uint32_t i = first; i < end; i++) {
         forward_count += graph->sources[i] < dog_graph_start(block);
+    }
     if (forward_count == 1 && !dog_graph_is_start(dominator)) {
         learn_from_branch(pass, graph->blocks[dog_graph_block(dominator)], graph->blocks[block]);
         if (end - first == 1) return;

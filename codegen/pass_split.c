@@ -112,8 +112,9 @@ static bool is_split_whole(const Splitter *splitter, DogIrOperand operand) {
 
 // Leads an operand that names something inside a split variable to the variable of that field.
 static DogIrOperand relocate(const Splitter *splitter, DogIrOperand operand) {
-    if (!is_split(splitter, operand) || dog_ir_is_whole(splitter->function, operand))
+    if (!is_split(splitter, operand) || dog_ir_is_whole(splitter->function, operand)) {
         return operand;
+    }
     const DogType *record = type_of(splitter, operand.index);
     uint32_t field = field_number(record, operand.offset);
     return (DogIrOperand){DOG_IR_VARIABLE,
@@ -163,8 +164,9 @@ static void write_fields(const Splitter *splitter, DogIrBlock *block, DogIrInstr
         DogIrOperand target =
             reads_itself ? dog_ir_new_temporary(program, splitter->function, field.type) : field;
         dog_ir_insert(block, whole, write_field(splitter, whole, i, target));
-        if (reads_itself)
+        if (reads_itself) {
             dog_ir_insert(block, after, dog_ir_new_move(program, field, target, whole));
+        }
     }
     dog_ir_remove(block, whole);
 }
@@ -198,8 +200,9 @@ static void rewrite(const Splitter *splitter, DogIrBlock *block, DogIrInstructio
 
 static bool find_candidates(Splitter *splitter) {
     for (uint32_t i = 0; i < splitter->count; i++) {
-        if (!can_be_split(type_of(splitter, i)) || !dog_pass_is_local(splitter->function, i))
+        if (!can_be_split(type_of(splitter, i)) || !dog_pass_is_local(splitter->function, i)) {
             continue;
+        }
         if (splitter->candidates == NULL) {
             splitter->candidates =
                 DOG_NEW_ARRAY(splitter->optimiser->scratch, Candidate, splitter->count);

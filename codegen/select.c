@@ -72,8 +72,9 @@ static void fold_loads(Selector *selector, DogIrBlock *block, DogIrInstruction *
     for (uint32_t i = user->operand_count - 1; i > 0; i--) {
         DogIrOperand *operand = &user->operands[i];
         DogIrInstruction *load = only_writer(selector, block, *operand);
-        if (load == NULL || load->op != DOG_OP_MOVE || !dog_ir_is_memory(load->operands[1]))
+        if (load == NULL || load->op != DOG_OP_MOVE || !dog_ir_is_memory(load->operands[1])) {
             continue;
+        }
         if (!load_can_wait(selector, load, user)) continue;
         DogIrOperand source = load->operands[1];
         if (!dog_ir_is_whole(selector->function, *operand)) {

@@ -17,8 +17,9 @@ static const char *wide_encoding(DogText text) {
     if (starts_with_bytes(text, "\xFF\xFE\0\0", 4) || starts_with_bytes(text, "\0\0\xFE\xFF", 4)) {
         return "UTF-32";
     }
-    if (starts_with_bytes(text, "\xFF\xFE", 2) || starts_with_bytes(text, "\xFE\xFF", 2))
+    if (starts_with_bytes(text, "\xFF\xFE", 2) || starts_with_bytes(text, "\xFE\xFF", 2)) {
         return "UTF-16";
+    }
     bool half_zero = text.length >= 2 && (text.bytes[0] == '\0') != (text.bytes[1] == '\0');
     return half_zero ? "UTF-16" : NULL;
 }

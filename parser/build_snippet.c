@@ -11,8 +11,9 @@ static void add_statement(DogParser *parser, DogAstStatement *statement) {
 
 void dog_build_loose_declaration(DogParser *parser, DogAstDeclaration *declaration) {
     DOG_PUSH(parser->arena, &parser->module->declarations, declaration);
-    if (declaration->kind != DOG_AST_DECLARE_LET && declaration->kind != DOG_AST_DECLARE_VAR)
+    if (declaration->kind != DOG_AST_DECLARE_LET && declaration->kind != DOG_AST_DECLARE_VAR) {
         return;
+    }
     add_statement(
         parser, DOG_BUILD(parser, DogAstStatement, .kind = DOG_AST_VAR, .span = declaration->span));
 }
@@ -38,8 +39,9 @@ static void add_let_else(DogParser *parser, DogAstStatement *statement) {
     DogSpan span = variables->values.items[0]->span;
     const char *name = dog_arena_format(parser->arena, "%s?", binder.name.name->bytes);
     holder.name.name = dog_names_intern(parser->names, dog_text_of(name));
-    if (binder.type != NULL)
+    if (binder.type != NULL) {
         holder.type = dog_build_optional(parser, binder.type->span, binder.type);
+    }
     // The uses of the holder point at the value, so they must count as after its declaration.
     add_let(parser, holder, variables->values.items[0], span.start);
 

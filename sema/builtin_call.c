@@ -37,8 +37,10 @@ void dog_sema_advise_builtin(DogChecker *checker, const DogBuiltin *first) {
 
 // The row that takes `count` operands, or else the nearest.
 static const DogBuiltin *choose_overload(const DogBuiltin *row, uint32_t count) {
-    while (dog_builtin_next_overload(row) != NULL && dog_builtin_call(row).parameter_count < count)
+    while (dog_builtin_next_overload(row) != NULL &&
+           dog_builtin_call(row).parameter_count < count) {
         row++;
+    }
     return row;
 }
 
@@ -182,8 +184,9 @@ static const char *requirement(DogBuiltinId id) {
 // Takes an operand that decides some of the signature's letters, or is the receiver.
 static DogExpression *match_operand(DogChecker *checker, DogBuiltinCall *match, uint32_t index,
                                     DogExpression *operand, DogSpan span) {
-    if (dog_node_is_invalid(operand) || dog_builtin_match(match, index, operand->type))
+    if (dog_node_is_invalid(operand) || dog_builtin_match(match, index, operand->type)) {
         return operand;
+    }
     const DogType *wanted = dog_builtin_parameter(match, checker->types, index);
     if (wanted != NULL && dog_sema_converts(operand->type, wanted)) {
         return dog_check_conversion(checker, operand, wanted, span);

@@ -122,8 +122,9 @@ static DogLocal *local_in(DogChecker *checker, DogBody *body, DogSymbol *symbol,
     DogLocal *local = &symbol->variable->local;
     if (symbol->routine == body->routine) {
         // A local function cannot capture its own variable, which has no value until it is made.
-        if (body->own_closure == NULL)
+        if (body->own_closure == NULL) {
             body->own_closure = dog_function_add_local(checker, body, symbol);
+        }
         local = body->own_closure;
     } else if (symbol->variable->body != body) {
         local = capture(checker, body, symbol, span);

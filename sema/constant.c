@@ -73,8 +73,9 @@ static bool join(Evaluation *evaluation, const DogExpression *node, DogText *lef
 static bool operate(Evaluation *evaluation, const DogExpression *node, DogConstant *left,
                     const DogConstant *right) {
     DogOp op = node->operation.op;
-    if (op == DOG_OP_CONCAT && right != NULL)
+    if (op == DOG_OP_CONCAT && right != NULL) {
         return join(evaluation, node, &left->string, right->string);
+    }
     if (op == DOG_OP_INT_TO_ENUM) {
         return (uint64_t)left->integer < node->type->field_count ||
                fail(evaluation, node, "the enum has no name with that number");
@@ -114,8 +115,10 @@ static bool evaluate(Evaluation *evaluation, const DogExpression *node, DogConst
         *value = node->kind == DOG_EXPRESSION_PREVIOUS ? evaluation->previous : *node->constant;
         return !dog_node_is_invalid(node);
     }
-    if (!evaluate(evaluation, node->operands[0], value) || !evaluate_rest(evaluation, node, value))
+    if (!evaluate(evaluation, node->operands[0], value) ||
+        !evaluate_rest(evaluation, node, value)) {
         return false;
+    }
     value->type = node->type;
     return true;
 }

@@ -227,8 +227,9 @@ DogExpression *dog_check_construction(DogChecker *checker, const DogSymbol *symb
         dog_sema_advise(checker, "%s", how_to_make(type));
         return dog_check_stray_arguments(checker, call);
     }
-    if (!dog_check_arity(checker, call, symbol->name->bytes, 1, NULL))
+    if (!dog_check_arity(checker, call, symbol->name->bytes, 1, NULL)) {
         return dog_node_invalid(checker);
+    }
     if (type->kind == DOG_TYPE_ERROR_KIND) return construct_error(checker, type, call);
     return dog_check_explicit_conversion(checker, type, call->arguments.items[0].value,
                                          call->span.start);

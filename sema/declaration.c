@@ -206,12 +206,14 @@ void dog_check_declarations(DogChecker *checker) {
     dog_global_start(checker);
     for (uint32_t i = 0; i < asts->count; i++) declare_name(checker, asts->items[i], &declared);
     check_records(checker, &declared);
-    for (uint32_t i = 0; i < declared.functions.count; i++)
+    for (uint32_t i = 0; i < declared.functions.count; i++) {
         define_function(checker, declared.functions.items[i]);
+    }
     dog_check_globals(checker);
     declare_variable_set(checker);
     check_bodies(checker);
-    if (checker->options->tests != DOG_TESTS_SKIP && !checker->file->is_linked)
+    if (checker->options->tests != DOG_TESTS_SKIP && !checker->file->is_linked) {
         check_tests(checker);
+    }
     dog_warn_about_file(checker);
 }

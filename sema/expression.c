@@ -110,8 +110,9 @@ static DogValues spread_call(DogChecker *checker, const DogAstExpression *ast,
     DogValues values = dog_node_spread(checker, call);
     DogExpression **items = values.items.items;
     for (uint32_t i = 0; i < count; i++) {
-        if (types[i] != NULL)
+        if (types[i] != NULL) {
             items[i] = dog_check_conversion(checker, items[i], types[i], ast->span);
+        }
     }
     return values;
 }

@@ -80,8 +80,9 @@ DogLocal *dog_function_declare(DogChecker *checker, DogAstName name, const DogTy
     dog_scope_add(checker, symbol);
     if (name.name != NULL) {
         body->newest_variable = symbol;
-        if (checker->scope == body->scope && body->sharing_ender == NULL)
+        if (checker->scope == body->scope && body->sharing_ender == NULL) {
             body->newest_shared = symbol;
+        }
     }
     symbol->is_unshared = body->piece == NULL && body->sharing_ender != NULL;
     return &symbol->variable->local;

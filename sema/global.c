@@ -76,8 +76,9 @@ static void declare_group(DogChecker *checker, const DogAstDeclaration *ast,
         symbol->is_pub = ast->is_public;
         symbol->role = ast->kind == DOG_AST_DECLARE_VAR ? DOG_ROLE_VAR : DOG_ROLE_LET;
         symbol->index = checker->file->variables.count;
-        if (!is_constant && symbol->name != NULL)
+        if (!is_constant && symbol->name != NULL) {
             DOG_PUSH(checker->arena, &checker->file->variables, symbol);
+        }
         dog_namespace_add(checker, &checker->file->names, symbol);
         global->symbols[i] = symbol;
     }
@@ -107,8 +108,9 @@ bool dog_global_is_ready(DogChecker *checker, const DogSymbol *symbol) {
     DogGlobal *global = symbol->global;
     if (global == NULL || global->progress == DOG_FINISHED) return true;
     if (symbol->kind == DOG_SYMBOL_VARIABLE && !dog_sema_is_invalid(symbol->type)) return true;
-    if (global->progress == DOG_NOT_STARTED)
+    if (global->progress == DOG_NOT_STARTED) {
         DOG_PUSH(checker->arena, &checker->globals->stack, global);
+    }
     return false;
 }
 
@@ -208,8 +210,9 @@ static void finish(DogChecker *checker, DogGlobal *global) {
         return;
     }
     for (uint32_t i = 0; i < global->count; i++) {
-        if (global->declared[i] == NULL)
+        if (global->declared[i] == NULL) {
             global->symbols[i]->type = global->values.items.items[i]->type;
+        }
     }
     global->stage = choose_stage(checker, global);
 }
@@ -330,13 +333,15 @@ static void list_constants(DogChecker *checker, DogDeclaredConstants *constants)
 
 void dog_check_globals(DogChecker *checker) {
     DogGlobals *globals = checker->globals;
-    for (uint32_t i = 0; i < globals->all.count; i++)
+    for (uint32_t i = 0; i < globals->all.count; i++) {
         resolve_declared_types(checker, globals->all.items[i]);
+    }
     // An initialiser is an expression, so it declares no variables and needs no function to hold
     // them.
     dog_function_enter(checker, DOG_NEW(checker->arena, DogRoutine));
-    for (uint32_t i = 0; i < globals->all.count; i++)
+    for (uint32_t i = 0; i < globals->all.count; i++) {
         resolve(checker, globals, globals->all.items[i]);
+    }
     dog_function_leave(checker);
     check_uses(checker, globals);
     if (checker->file->is_entry && checker->options->constants != NULL) {

@@ -51,8 +51,9 @@ static const DogAstFunction *as_function(DogChecker *checker, const DogAstDeclar
     const DogAstHandler *handler = &ast->handler;
     DogAstFunction *function = DOG_NEW(checker->arena, DogAstFunction);
     function->body = handler->body;
-    if (handler->has_key)
+    if (handler->has_key) {
         DOG_PUSH(checker->arena, &function->parameters, (DogAstBinder){handler->key, NULL});
+    }
     for (uint32_t i = 0; i < PLAIN_PARAMETERS; i++) {
         DogAstName name = {NULL, ast->name.span};
         if (i < handler->parameters.count) name = handler->parameters.items[i];

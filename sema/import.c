@@ -172,8 +172,9 @@ static DogSourceFile *add_entry(Loader *loader, DogSource *source) {
     const char *path = slash == NULL ? source->path : slash + 1;
     DogText name = dog_text_of(path);
     size_t ending = sizeof extension - 1;
-    if (name.length > ending && strcmp(path + name.length - ending, extension) == 0)
+    if (name.length > ending && strcmp(path + name.length - ending, extension) == 0) {
         name.length -= ending;
+    }
     DogSourceFile *file = add_file(loader, dog_arena_string(loader->checker->arena, name), path);
     file->source = source;
     file->is_entry = true;

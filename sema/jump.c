@@ -284,8 +284,9 @@ static bool check_goto(DogChecker *checker, const DogJump *jump, const DogSymbol
         advise_entering(checker, symbol);
         return false;
     }
-    if (!dog_scope_holds(label->scope, jump->time) && !check_entry(checker, jump, symbol))
+    if (!dog_scope_holds(label->scope, jump->time) && !check_entry(checker, jump, symbol)) {
         return false;
+    }
     if (from != to) {
         dog_sema_error(checker, jump->target.span, "cannot go from %s to '%s', which is %s",
                        kind_text(from), symbol->name->bytes, kind_text(to));
@@ -333,8 +334,9 @@ static void resolve(DogChecker *checker, DogJump *jump) {
     }
     dog_symbol_use(checker, symbol, jump->target.span);
     bool is_goto = jump->statement->kind == DOG_STATEMENT_GOTO;
-    if (!(is_goto ? check_goto(checker, jump, symbol) : check_entering(checker, jump, symbol)))
+    if (!(is_goto ? check_goto(checker, jump, symbol) : check_entering(checker, jump, symbol))) {
         return;
+    }
     jump->label = symbol->label;
     jump->label->checked.is_entry |= !is_goto;
     jump->statement->label = &jump->label->checked;

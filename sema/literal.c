@@ -7,8 +7,9 @@
 #include "sema/types.h"
 
 bool dog_sema_is_integer_literal(const DogAstExpression *ast) {
-    if (ast->kind == DOG_AST_UNARY && ast->unary.op == DOG_OPERATOR_NEGATE)
+    if (ast->kind == DOG_AST_UNARY && ast->unary.op == DOG_OPERATOR_NEGATE) {
         ast = ast->unary.operand;
+    }
     return ast->kind == DOG_AST_INTEGER;
 }
 

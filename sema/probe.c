@@ -14,8 +14,9 @@ static const DogName *intern(DogChecker *checker, const char *name) {
 static const DogAstFunction *find_closure(const DogAstModule *ast) {
     if (ast->declarations.count != 1) return NULL;
     const DogAstDeclaration *declaration = ast->declarations.items[0];
-    if (declaration->kind != DOG_AST_DECLARE_LET || declaration->variables.values.count != 1)
+    if (declaration->kind != DOG_AST_DECLARE_LET || declaration->variables.values.count != 1) {
         return NULL;
+    }
     const DogAstExpression *value = declaration->variables.values.items[0];
     return value->kind == DOG_AST_CLOSURE ? value->closure : NULL;
 }

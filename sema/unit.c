@@ -100,8 +100,9 @@ static void report_cycles(const Graph *graph, const DogBody *body) {
         if (!enters_from_unit(graph, jump)) continue;
         Node *cycle = end_of(graph, jump, BACKWARD)->search_root[BACKWARD];
         if (cycle != end_of(graph, jump, FORWARD)->search_root[BACKWARD] ||
-            cycle->is_cycle_reported)
+            cycle->is_cycle_reported) {
             continue;
+        }
         cycle->is_cycle_reported = true;
         dog_sema_error(graph->checker, (DogSpan){jump->statement->offset, jump->target.span.end},
                        "entering '%s' can lead back here, and out-of-line code cannot recurse",
@@ -162,10 +163,12 @@ void dog_check_units(DogChecker *checker) {
     for (uint32_t i = body->pieces.count; i-- > 0;) {
         search(&graph, node_of(&graph, body->pieces.items[i]), FORWARD);
     }
-    for (uint32_t i = graph.finished.count; i-- > 0;)
+    for (uint32_t i = graph.finished.count; i-- > 0;) {
         search(&graph, graph.finished.items[i], BACKWARD);
+    }
     report_cycles(&graph, body);
-    for (uint32_t i = 0; i < graph.finished.count; i++)
+    for (uint32_t i = 0; i < graph.finished.count; i++) {
         check_suspensions(&graph, graph.finished.items[i]);
+    }
     number_units(&graph, body);
 }

@@ -45,8 +45,9 @@ static const char *suggest(DogChecker *checker, const DogName *name, bool is_typ
             const DogSymbol *owner = checker->body->owner;
             if (owner != NULL) consider_all(&suggestion, &owner->members->symbols, false);
         }
-        for (const DogSourceFile *file = checker->file; file != NULL; file = file->outer)
+        for (const DogSourceFile *file = checker->file; file != NULL; file = file->outer) {
             consider_all(&suggestion, &file->names.symbols, is_type);
+        }
         consider_all(&suggestion, &checker->builtins.symbols, is_type);
         best = suggestion.best.bytes;
     }

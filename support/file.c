@@ -159,8 +159,9 @@ int dog_file_replace(const char *path, DogText text) {
     if (descriptor >= 0) return write_to_descriptor(descriptor, text);
 
     struct stat old;
-    if (stat(path, &old) != 0)
+    if (stat(path, &old) != 0) {
         return errno == ENOENT ? write_and_rename(target, NULL, text) : errno;
+    }
     if (!S_ISREG(old.st_mode)) return open_and_write(path, 0, text);
     // A rename asks only the folder's permission, and would replace a read-only file.
     if (access(target, W_OK) != 0) return errno;
