@@ -49,10 +49,11 @@ static void optimise_function(DogOptimiser *optimiser) {
     run(optimiser, dog_pass_sink);
     if (!run(optimiser, dog_survey_function)) return;
     run(optimiser, dog_pass_inline_self);
+    // Copying a recursive function into a caller would save only the outermost of its calls. And
+    // while it is being simplified it is its own caller, which would grow as it was copied.
+    optimiser->summaries[optimiser->function_index].can_be_inlined = false;
     simplify(optimiser);
     run(optimiser, dog_pass_sink);
-    // Copying a recursive function into a caller would save only the outermost of its calls.
-    optimiser->summaries[optimiser->function_index].can_be_inlined = false;
 }
 
 void dog_optimise(DogIrProgram *program) {
