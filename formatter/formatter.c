@@ -6,13 +6,13 @@
 #include "support/utf8.h"
 
 // A file keeps CRLF if its first line ends so.
-static const char *line_end_of(const DogSource *source) {
-    const char *end = source->text.bytes + strcspn(source->text.bytes, "\r\n");
+static const char *line_end_of(DogSource *source) {
+    const char *end = source->text.bytes + dog_source_line_span(source, 1).end;
     return strncmp(end, "\r\n", 2) == 0 ? "\r\n" : "\n";
 }
 
 static DogText lay_out(DogArena *arena, const DogAstModule *module) {
-    const DogSource *source = module->source;
+    DogSource *source = module->source;
     const char *line_end = line_end_of(source);
     DogWriter writer = dog_writer_new(arena, source, line_end);
     dog_syntax_write_module(&writer, module);

@@ -104,6 +104,7 @@ class Layout(Case):
         self.assertEqual(formatted("\ufeff#!/bin/dog \r\nlet s=`a \nb`; // c\r\n"),
                          "\ufeff#!/bin/dog\r\nlet s = `a \r\nb`; // c\r\n")
         self.assertEqual(formatted("let a=1;\rlet\u3000s=`a\r\nb`;"), "let a = 1;\nlet s = `a\nb`;\n")
+        self.assertEqual(formatted("// a\0b\r\nlet a=1;"), "// a\0b\r\nlet a = 1;\r\n")
 
     def test_a_file_with_no_code_stays_so(self) -> None:
         self.assertEqual([formatted(text) for text in ("", " \n\n", "\n// a  ")], ["", "", "// a\n"])
