@@ -66,6 +66,7 @@ typedef struct DogChecker {
     DogMap builtin_owners; // "math" or "Array", to a DogNamespace
     size_t joined_bytes;   // taken so far for strings that constants join
     DogMap type_symbols;   // a declared type's id, to its symbol
+    DogMap foreign_types;  // the address of another table's type, to the same type of this one
     DOG_LIST(DogSourceFile *) files;
     DOG_LIST(DogRecordInfo *) wanted_defaults; // structs whose default function has no body yet
 

@@ -134,6 +134,49 @@ static void a_long_name_is_paid_for_at_each_use(void **state) {
     assert_module_refused(m, "takes too long for a module of its size");
 }
 
+// Gives a module this source and its first variable this type, and compiles a line inside it.
+static void assert_lie_is_found(ModuleFixture *m, const char *source, const DogType *type,
+                                const char *message) {
+    m->module.files[0].source = dog_text_of(source);
+    module_field(m->variables, 0)->type = type;
+    module_write(m);
+    DogVm *vm = dog_new_vm(NULL);
+    DogModule *module = NULL;
+    DogProgram *links[2] = {NULL}, *line = NULL;
+    assert_int_equal(dog_read_module(vm, m->bytes.bytes, m->bytes.length, &module), DOG_OK);
+    assert_int_equal(dog_load(vm, module, &links[0]), DOG_OK);
+    DogCompileOptions options = {.links = links, .inside = "main"};
+    assert_int_equal(dog_load_source(vm, "line.dog", "let copy = turn;", &options, &line),
+                     DOG_COMPILE_ERROR);
+    if (strstr(dog_message(vm), message) == NULL) fail_msg("%s", dog_message(vm));
+    dog_release_module(module);
+    dog_free_vm(vm);
+}
+
+static void a_linked_source_that_belies_its_module_is_a_compile_error(void **state) {
+    ModuleFixture *m = *state;
+    const DogType *cell = dog_type_cell(m->types, &dog_type_int);
+    DogSignature closure = {.parameter_count = 1, .parameters = &cell};
+    assert_lie_is_found(m, "var turn = 0;", m->pair, "does not declare 'Pair'");
+    assert_lie_is_found(m, "error Pair; var turn = 0;", m->pair, "does not declare 'Pair'");
+    assert_lie_is_found(m, "struct Pair { a: [int]; } var turn = 0;",
+                        dog_type_table(m->types, m->pair, &dog_type_int), "key");
+    assert_lie_is_found(m, "var turn = 0;", dog_type_function(m->types, &closure),
+                        "no source can have the type");
+    assert_lie_is_found(m, "var a, b, turn = 1, 2, 3;", &dog_type_int, "no such variable");
+}
+
+static void a_linked_type_that_doubles_at_each_level_is_read_once(void **state) {
+    ModuleFixture *m = *state;
+    const DogType *type = m->pair;
+    for (int level = 0; level < 100; level++) {
+        const DogType *twice[] = {type, type};
+        type =
+            dog_type_function(m->types, &(DogSignature){.parameter_count = 2, .parameters = twice});
+    }
+    assert_lie_is_found(m, "var turn = 0;", type, "does not declare 'Pair'");
+}
+
 // Makes `main` two runs of jumps, each of which leads into the other at scattered places. So it has
 // loops with very many entries, and every jump crosses a gap in the ranges of all the variables.
 static void add_braid(ModuleFixture *m, uint32_t jumps, uint32_t variables) {
@@ -179,6 +222,8 @@ int main(void) {
         cmocka_unit_test(wide_values_cost_steps_without_any_loop),
         MODULE_TEST(watching_an_unset_variable_does_not_reach_a_handler),
         MODULE_TEST(a_long_name_is_paid_for_at_each_use),
+        MODULE_TEST(a_linked_source_that_belies_its_module_is_a_compile_error),
+        MODULE_TEST(a_linked_type_that_doubles_at_each_level_is_read_once),
         MODULE_TEST(a_long_braid_of_jumps_is_verified_and_run),
         MODULE_TEST(each_variable_that_a_jump_carries_is_paid_for),
     };
