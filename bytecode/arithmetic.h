@@ -1,5 +1,4 @@
-// bytecode/arithmetic.h: each numeric operation, once, for the VM, constant folding and generated
-// C.
+// bytecode/arithmetic.h: each numeric operation, once, for the VM, folding and generated C.
 //
 // Every function has the same shape, and is named for its row in operations.def: it stores the
 // result, or returns the fault and stores nothing that matters.

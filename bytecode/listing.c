@@ -1,7 +1,6 @@
 // bytecode/listing.c: lays out a module's declarations and functions as lines of text.
 #include "bytecode/listing.h"
 
-#include "bytecode/format.h"
 #include "bytecode/listing_text.h"
 #include "support/sort.h"
 

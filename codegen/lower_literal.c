@@ -101,8 +101,7 @@ static DogIrOperand call_for_text(DogLowerer *lowerer, DogBuiltinId builtin, uin
     return dog_lower_host_call(lowerer, builtin, offset, signature, values.items);
 }
 
-// Joins the operands from `first` up to `end`. One that a later one could change becomes text
-// first.
+// Joins the operands from `first` up to `end`. One whose text could change is made text at once.
 static DogIrOperand join_piece(DogLowerer *lowerer, const DogExpression *call, uint32_t first,
                                uint32_t end) {
     DogInputs values = {dog_lower_new_operands(lowerer, end - first), end - first};

@@ -10,7 +10,6 @@
 #include "sema/index.h"
 #include "sema/jump.h"
 #include "sema/node.h"
-#include "sema/types.h"
 
 DogExpression *dog_check_stray_arguments(DogChecker *checker, const DogAstSuffix *call) {
     for (uint32_t i = 0; i < call->arguments.count; i++) {

@@ -5,7 +5,6 @@
 #include "sema/expression.h"
 #include "sema/literal.h"
 #include "sema/node.h"
-#include "sema/types.h"
 
 static DogExpression *check_branches(DogChecker *checker, const DogAstExpression *ast,
                                      const DogType *hint, bool may_differ);

@@ -4,7 +4,6 @@
 #include "bytecode/evaluate.h"
 #include "sema/expression.h"
 #include "sema/node.h"
-#include "sema/types.h"
 
 typedef struct Evaluation {
     DogChecker *checker;

@@ -4,7 +4,6 @@
 #include "sema/expression.h"
 #include "sema/literal.h"
 #include "sema/node.h"
-#include "sema/symbol.h"
 #include "sema/types.h"
 
 // Instructions may read a bool or an enum as an int, but the language may not.

@@ -4,7 +4,6 @@
 
 #include "sema/foreign.h"
 #include "sema/function.h"
-#include "sema/types.h"
 
 static const DogName *intern(DogChecker *checker, const char *name) {
     return dog_names_intern(&checker->names, dog_text_of(name));
