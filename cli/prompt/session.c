@@ -108,7 +108,7 @@ static void count_brackets(void *context) {
     DogText rest = {job->input.bytes + known->scanned, job->input.length - known->scanned};
     DogLexer lexer = dog_lexer_new(dog_source_new(&job->session->scratch, "", rest), 0);
     DogToken token = dog_lexer_next(&lexer);
-    for (; token.kind != DOG_TOKEN_END && token.fault == DOG_FAULT_NONE;
+    for (; token.kind != DOG_TOKEN_END && token.flaw == DOG_FLAW_NONE;
          token = dog_lexer_next(&lexer)) {
         switch (token.kind) {
         case DOG_TOKEN_LEFT_PAREN:
