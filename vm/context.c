@@ -32,7 +32,7 @@ typedef struct Draft {
     DogContext **end;
 } Draft;
 
-static bool has_key(const DogContext *entry, Key key) {
+DOG_INLINE bool has_key(const DogContext *entry, Key key) {
     if (key.name == NULL) return entry->key.type == key.type;
     return entry->key.name != NULL && dog_string_equal(entry->key.name, key.name);
 }
@@ -42,7 +42,7 @@ static bool is_in_pool(const DogContext *entry) {
 }
 
 // Each entry that is passed costs a step. Also gives NULL after a halt.
-static const DogContext *find(DogVm *vm, const DogContext *entry, Key key) {
+DOG_INLINE const DogContext *find(DogVm *vm, const DogContext *entry, Key key) {
     uint64_t name_steps = key.name == NULL ? 0 : key.name->length / DOG_BYTES_A_STEP;
     for (; entry != NULL; entry = entry->next) {
         bool is_found = has_key(entry, key);
@@ -136,6 +136,10 @@ bool dog_context_inject(DogVm *vm, const DogContext *context, const DogString *n
         entry = find(vm, context, (Key){.type = type->element});
     }
     if (vm->halt != DOG_OK) return false;
+    if (entry != NULL && entry->any->type == type && type->value.slot_count == 1) {
+        *result = *dog_any_value(entry->any);
+        return true;
+    }
     return dog_value_take(type, entry == NULL ? nil : entry->any, result) ||
            refuse(vm, name, type, entry);
 }

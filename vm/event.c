@@ -12,15 +12,20 @@ static DogTable *table_of(const DogSet *set, const DogProperty *property) {
     return property->is_named ? dog_set_named(set) : set->fields[property->offset].table;
 }
 
-void dog_event_read_key(const DogVm *vm, DogEvent *event, DogSlot *value) {
-    const DogProperty *property = event->property;
-    const DogSlot *found = dog_table_find(vm, table_of(event->set, property), dog_event_key(event));
-    if (found == NULL) {
-        memset(value, 0, dog_event_value_slots(property, false) * sizeof *value);
+// `place` is the property's value, or its key's, which is NULL if the key is not there.
+static void take_value(const DogProperty *property, const DogSlot *place, DogSlot *value) {
+    size_t count = property->layout->slot_count;
+    if (property->is_table) (value++)->integer = place != NULL;
+    if (place != NULL) {
+        dog_slots_copy(value, place, count);
     } else {
-        value[0].integer = 1;
-        dog_slots_copy(value + 1, found, property->layout->slot_count);
+        memset(value, 0, count * sizeof *value);
     }
+}
+
+void dog_event_read_key(const DogVm *vm, DogEvent *event, DogSlot *value) {
+    const DogTable *table = table_of(event->set, event->property);
+    take_value(event->property, dog_table_find(vm, table, dog_event_key(event)), value);
 }
 
 static DogFrame *tell_host(DogVm *vm, DogFrame *frame, const DogWatch *watch, DogChange change) {
@@ -97,10 +102,13 @@ void dog_event_prepare(DogVm *vm, DogProperty *property) {
 
 // Also makes the event's frame one that the collector can scan, since inserting a key may collect.
 static DogFrame *open_event(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
-                            const DogSlot *key) {
+                            const DogSlot *key, const DogSlot *old) {
     DogFrame *frame = dog_event_open(vm, top, set, property, key, false);
     if (frame == NULL || frame == top) return frame;
-    dog_event_recall(dog_event_of(frame), DOG_MOMENT_NOW, DOG_MOMENT_KNOWN, false);
+    DogEvent *event = dog_event_of(frame);
+    take_value(property, old, dog_event_value(event, DOG_MOMENT_KNOWN, false));
+    dog_event_recall(event, DOG_MOMENT_OLD, DOG_MOMENT_KNOWN, false);
+    dog_event_recall(event, DOG_MOMENT_NOW, DOG_MOMENT_KNOWN, false);
     vm->run->frame = frame;
     return frame;
 }
@@ -110,9 +118,10 @@ static DogFrame *drop_event(DogVm *vm, DogFrame *frame) {
     return NULL;
 }
 
-static DogFrame *begin_event(DogVm *vm, DogFrame *top, DogFrame *frame) {
+static DogFrame *begin_event(DogVm *vm, DogFrame *top, DogFrame *frame, const DogSlot *now) {
     if (frame == top) return top;
-    dog_event_read(vm, dog_event_of(frame), DOG_MOMENT_NOW, false);
+    DogEvent *event = dog_event_of(frame);
+    take_value(event->property, now, dog_event_value(event, DOG_MOMENT_NOW, false));
     DogFrame *next = dog_event_advance(vm, frame);
     if (next == top) vm->run->frame = top;
     return next == NULL ? drop_event(vm, frame) : next;
@@ -144,12 +153,12 @@ static DogFrame *overwrite(DogVm *vm, DogFrame *top, DogSet *set, const DogPrope
         dog_object_store(vm, layout, whole + offset, value);
         return top;
     }
-    DogFrame *frame = vm->halt == DOG_OK ? open_event(vm, top, set, property, key) : NULL;
+    DogFrame *frame = vm->halt == DOG_OK ? open_event(vm, top, set, property, key, whole) : NULL;
     if (frame == NULL) return NULL;
     note_old(vm, set, property, key, whole);
     dog_object_store(vm, layout, whole + offset, value);
     note_now(vm, top, set, property, whole);
-    return begin_event(vm, top, frame);
+    return begin_event(vm, top, frame, whole);
 }
 
 DogFrame *dog_event_store(DogVm *vm, DogFrame *top, DogSet *set, const DogProperty *property,
@@ -164,13 +173,13 @@ static DogFrame *set_key(DogVm *vm, DogFrame *top, DogSet *set, const DogPropert
     DogSlot *place = dog_table_find(vm, table, key);
     if (place != NULL)
         return overwrite(vm, top, set, property, key, place, 0, property->layout, value);
-    DogFrame *frame = open_event(vm, top, set, property, key);
+    DogFrame *frame = open_event(vm, top, set, property, key, NULL);
     if (frame == NULL) return NULL;
     if (!dog_table_insert(vm, table, key, value))
         return frame == top ? NULL : drop_event(vm, frame);
     note_old(vm, set, property, key, NULL);
     note_now(vm, top, set, property, value);
-    return begin_event(vm, top, frame);
+    return begin_event(vm, top, frame, value);
 }
 
 static const DogProperty *property_of(const DogTable *table) {
@@ -206,12 +215,12 @@ DogFrame *dog_event_remove_key(DogVm *vm, DogFrame *top, DogTable *table, const 
         removed->integer = 0;
         return top;
     }
-    DogFrame *frame = open_event(vm, top, table->owner, property_of(table), key);
+    DogFrame *frame = open_event(vm, top, table->owner, property_of(table), key, old);
     if (frame == NULL) return NULL;
     note_old(vm, table->owner, property_of(table), key, old);
     note_now(vm, top, table->owner, property_of(table), NULL);
     removed->integer = dog_table_remove(vm, table, key);
-    return begin_event(vm, top, frame);
+    return begin_event(vm, top, frame, NULL);
 }
 
 bool dog_event_finish(DogVm *vm, DogFrame *top, DogFrame *frame) {

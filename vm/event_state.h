@@ -243,7 +243,7 @@ DOG_INLINE DogFrame *dog_event_step(DogVm *vm, DogFrame *frame, bool quick) {
 
 // Comes just before a store that is a change; `key` is NULL unless the property is a table. Returns
 // `top` if the store starts no event, and NULL if it must not happen. Otherwise it gives the frame
-// of an event that holds the old value, and that is to read DOG_MOMENT_NOW after the store.
+// of an event, in which the caller sets the values.
 DOG_INLINE DogFrame *dog_event_open(DogVm *vm, DogFrame *top, DogSet *set,
                                     const DogProperty *property, const DogSlot *key, bool quick) {
     if (property->handler_count == 0 &&
@@ -275,8 +275,6 @@ DOG_INLINE DogFrame *dog_event_open(DogVm *vm, DogFrame *top, DogSet *set,
     event->is_stored = false;
     dog_event_begin_settling(event);
     if (key != NULL) dog_slots_copy(dog_event_key(event), key, property->key_slots);
-    dog_event_read(vm, event, DOG_MOMENT_KNOWN, quick);
-    dog_event_recall(event, DOG_MOMENT_OLD, DOG_MOMENT_KNOWN, quick);
     vm->event = event;
     return frame;
 }

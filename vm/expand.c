@@ -4,8 +4,15 @@
 #include "bytecode/instruction.h"
 #include "vm/vm.h"
 
-static void note_jump(DogExpander *e, uint32_t from, uint32_t to) {
+// The offset of the slot that a jump leaves in `word`, or 0.
+static int32_t counter_of(const DogInstruction *jump) {
+    bool is_loop_step = jump->op == DOG_OP_LOOP_BEFORE || jump->op == DOG_OP_LOOP_THROUGH;
+    return is_loop_step ? dog_slot_offset(jump->operands[0].index) : 0;
+}
+
+static void note_jump(DogExpander *e, uint32_t from, uint32_t to, int32_t counter) {
     DogRange *jumpers = &e->jumpers[to];
+    e->counters[to] = jumpers->end == 0 || e->counters[to] == counter ? counter : 0;
     if (jumpers->end == 0 || from < jumpers->start) jumpers->start = from;
     if (from >= jumpers->end) jumpers->end = from + 1;
     e->is_target[to] = true;
@@ -22,11 +29,12 @@ static bool survey(DogExpander *e) {
         if (effects & DOG_EFFECT_ENDS) e->is_target[i + 1] = true;
         for (uint32_t j = 0; j < instruction->operand_count; j++) {
             DogOperand operand = instruction->operands[j];
-            if (operand.place == DOG_PLACE_LABEL) note_jump(e, i, operand.index);
+            if (operand.place == DOG_PLACE_LABEL)
+                note_jump(e, i, operand.index, counter_of(instruction));
         }
     }
     for (uint32_t i = 0; i < function->label_count; i++) {
-        if (function->labels[i].is_interrupt) note_jump(e, 0, function->labels[i].instruction);
+        if (function->labels[i].is_interrupt) note_jump(e, 0, function->labels[i].instruction, 0);
     }
     return all_effects & DOG_EFFECT_CONTEXT;
 }
@@ -60,6 +68,7 @@ static void expand_instruction(DogExpander *e) {
     uint32_t at = e->slots.at;
     e->instruction = &e->function->instructions[at];
     dog_expander_enter_loop(e);
+    int32_t counter = dog_expander_load_counter(e);
     e->starts[at] = e->drafts.count;
     if (e->skips_next) {
         e->skips_next = false;
@@ -67,6 +76,7 @@ static void expand_instruction(DogExpander *e) {
     }
     if (e->is_target[at]) {
         dog_expander_forget(e);
+        e->in_word = counter;
         e->settled_from = e->drafts.count;
     }
     dog_arena_reset(e->passing);
@@ -87,10 +97,14 @@ static void expand_instruction(DogExpander *e) {
 static void expand(void *context) {
     DogExpander *e = context;
     const DogFunction *function = e->function;
+    // The scratch arena hangs from the VM's, so that one protection covers both.
+    if (e->vm->scratch == NULL) e->vm->scratch = dog_arena_child(&e->vm->arena);
+    e->scratch = e->vm->scratch;
     e->passing = dog_arena_child(e->scratch);
     e->map = DOG_NEW(&e->vm->arena, DogCodeMap);
     e->is_target = DOG_NEW_ARRAY(e->scratch, bool, (size_t)function->instruction_count + 1);
     e->jumpers = DOG_NEW_ARRAY(e->scratch, DogRange, function->instruction_count);
+    e->counters = DOG_NEW_ARRAY(e->scratch, int32_t, function->instruction_count);
     e->starts = DOG_NEW_ARRAY(e->scratch, uint32_t, (size_t)function->instruction_count + 1);
     for (uint32_t i = 0; i < function->variable_count; i++) {
         const DogVariable *variable = &function->variables[i];
@@ -113,19 +127,10 @@ static void expand(void *context) {
     e->routine->code = dog_expander_finish(e);
 }
 
-// The scratch arena hangs from the VM's, so that one protection covers both.
-static void expand_in_scratch(void *context) {
-    DogExpander *e = context;
-    DogVm *vm = e->vm;
-    if (vm->scratch == NULL) vm->scratch = dog_arena_child(&vm->arena);
-    e->scratch = vm->scratch;
-    expand(e);
-}
-
 const DogCode *dog_routine_expand(DogVm *vm, DogRoutine *routine) {
     DogExpander e = {
         .vm = vm, .routine = routine, .program = routine->program, .function = routine->function};
-    bool expanded = dog_arena_protect(&vm->arena, expand_in_scratch, &e);
+    bool expanded = dog_arena_protect(&vm->arena, expand, &e);
     if (vm->scratch != NULL) dog_arena_free(vm->scratch);
     if (expanded) return routine->code;
     dog_vm_halt(vm, DOG_OUT_OF_MEMORY);

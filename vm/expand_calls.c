@@ -120,9 +120,8 @@ DogOperationCall *dog_expander_new_call(DogExpander *e, DogHostCall *function, c
     return call;
 }
 
-// Emits the call, and returns the index of its draft.
-static uint32_t call_out(DogExpander *e, const DogHostRoutine *routine, const DogSpot *inputs,
-                         uint32_t count, bool may_switch) {
+uint32_t dog_expander_call_out(DogExpander *e, const DogHostRoutine *routine, const DogSpot *inputs,
+                               uint32_t count, bool may_switch) {
     uint32_t width = total_width(e, inputs, count);
     Passing passing = {.inline_count = may_switch ? 0 : INLINE_INPUTS, .redirect_from = DOG_NONE};
     passing.offset = dog_expander_take_spare(e, width > INLINE_INPUTS ? width : INLINE_INPUTS);
@@ -135,11 +134,6 @@ static uint32_t call_out(DogExpander *e, const DogHostRoutine *routine, const Do
                : (DogRequest){.family = DOG_FAMILY_call_host, .result = DOG_MODE_x, .step = step});
 }
 
-void dog_expander_call_out(DogExpander *e, const DogHostRoutine *routine, const DogSpot *inputs,
-                           uint32_t count, bool may_switch) {
-    call_out(e, routine, inputs, count, may_switch);
-}
-
 // Calls a routine with the instruction's inputs, and moves its outputs to the results.
 static void expand_host_call(DogExpander *e, const DogHostRoutine *routine, uint32_t result_count,
                              bool may_switch) {
@@ -149,7 +143,7 @@ static void expand_host_call(DogExpander *e, const DogHostRoutine *routine, uint
     for (uint32_t i = 0; i < result_count; i++) results[i] = dog_spot_of(e, i);
     e->spare = e->size;
     int32_t output = dog_expander_take_spare(e, total_width(e, results, result_count));
-    uint32_t draft = call_out(e, routine, inputs, count, may_switch);
+    uint32_t draft = dog_expander_call_out(e, routine, inputs, count, may_switch);
     for (uint32_t i = 0; i < result_count; i++) {
         if (result_count == 1 && dog_spot_width(results) == 1 && !may_switch) {
             e->drafts.items[draft].shape.result = DOG_MODE_r;
@@ -164,10 +158,22 @@ static void expand_host_call(DogExpander *e, const DogHostRoutine *routine, uint
 void dog_expand_by_call(DogExpander *e) {
     const DogInstruction *instruction = e->instruction;
     DogOp op = instruction->op;
+    if (op == DOG_OP_CALL_HOST) {
+        expand_host_call(e, &e->program->imports[instruction->index], instruction->result_count,
+                         false);
+        return;
+    }
     DogOperationCall *call =
         dog_operation_call_new(&e->vm->arena, e->program, instruction, e->types);
     uint32_t result_count = op == DOG_OP_INITIALISE ? 0 : instruction->result_count;
     expand_host_call(e, &call->routine, result_count, dog_operations[op].effects & DOG_EFFECT_RUNS);
+}
+
+void dog_expand_with_shortcut(DogExpander *e, DogRequest shortcut) {
+    shortcut.result = DOG_MODE_j;
+    uint32_t done = dog_expander_emit(e, shortcut);
+    dog_expand_by_call(e);
+    dog_expander_land(e, done);
 }
 
 static void expand_word_call(DogExpander *e, const DogHostRoutine *routine) {
@@ -184,26 +190,29 @@ static void expand_word_call(DogExpander *e, const DogHostRoutine *routine) {
                                     : dog_spot_spare(e, &dog_type_int));
 }
 
-// Two built-ins do so little that the call would cost more than their work.
+static void expand_append(DogExpander *e, DogFamily family, int32_t largest_byte) {
+    dog_expand_with_shortcut(e, (DogRequest){.family = family,
+                                             .left = dog_spot_of(e, 0),
+                                             .right = dog_spot_of(e, 1),
+                                             .step.d = largest_byte});
+}
+
+// A few built-ins do so little that the call would cost more than their work.
 static void expand_import(DogExpander *e, const DogHostRoutine *routine) {
     if (routine->call_words != NULL) {
         expand_word_call(e, routine);
-        return;
-    }
-    if (routine->builtin == &dog_builtins[DOG_BUILTIN_math_floor]) {
+    } else if (routine->builtin == &dog_builtins[DOG_BUILTIN_math_floor]) {
         DogRequest request = {.family = DOG_FAMILY_floor_double, .left = dog_spot_of(e, 1)};
         dog_expander_compute(e, request, dog_spot_of(e, 0));
-        return;
+    } else if (routine->builtin == &dog_builtins[DOG_BUILTIN_builder_add]) {
+        expand_append(e, DOG_FAMILY_append_short, 0);
+    } else if (routine->builtin == &dog_builtins[DOG_BUILTIN_builder_add_byte]) {
+        expand_append(e, DOG_FAMILY_append_byte, UINT8_MAX);
+    } else if (routine->builtin == &dog_builtins[DOG_BUILTIN_builder_add_char]) {
+        expand_append(e, DOG_FAMILY_append_byte, INT8_MAX);
+    } else {
+        dog_expand_by_call(e);
     }
-    uint32_t done = DOG_NONE;
-    if (routine->builtin == &dog_builtins[DOG_BUILTIN_builder_add]) {
-        done = dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_append_short,
-                                                 .result = DOG_MODE_j,
-                                                 .left = dog_spot_of(e, 0),
-                                                 .right = dog_spot_of(e, 1)});
-    }
-    expand_host_call(e, routine, e->instruction->result_count, false);
-    if (done != DOG_NONE) dog_expander_land(e, done);
 }
 
 // A call's step, with where its outputs are and where its callee's frame starts.
@@ -250,19 +259,21 @@ static void expand_call_value(DogExpander *e, const DogSpot *inputs, uint32_t co
     ScriptCall call = start_call(e, inputs, count);
     uint32_t width = total_width(e, inputs, count);
     call.step.k.integer = dog_expander_read(e, closure);
-    if (width == count && count <= INLINE_INPUTS) {
-        bool is_inline = true;
-        for (uint32_t i = 0; i < count; i++) is_inline &= inputs[i].where == DOG_IN_FRAME;
-        if (is_inline) {
-            call.passing.inline_count = count;
-            call.passing.redirect_from = DOG_NONE;
+    if (width <= INLINE_INPUTS) {
+        uint32_t slot = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            int32_t offset = dog_expander_read(e, dog_spot_as_word(inputs[i]));
+            for (uint32_t part = 0; part < dog_spot_width(&inputs[i]); part++) {
+                call.passing.sources[slot++] = offset + dog_slot_bytes(part);
+            }
         }
-    }
-    pass_inputs(e, &call.passing, inputs, count);
-    if (call.passing.inline_count == width) {
+        for (uint32_t i = 0; i < INLINE_INPUTS; i++) {
+            call.passing.modes[i] = i < width ? DOG_MODE_r : DOG_MODE_n;
+        }
         call.shape.family = DOG_FAMILY_call_value;
         take_inline_inputs(&call);
     } else {
+        pass_inputs(e, &call.passing, inputs, count);
         call.shape.family = DOG_FAMILY_call_value_many;
         call.step.c = (int32_t)width;
     }

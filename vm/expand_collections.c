@@ -73,6 +73,22 @@ static bool is_word(const DogType *element) {
     return element->value.slot_count == 1 && !dog_array_packs(element);
 }
 
+static bool push_element(DogExpander *e, const DogType *element) {
+    uint32_t width = element->value.slot_count;
+    if (width > DOG_FEW_SLOTS) return false;
+    DogRequest request = {.left = dog_spot_of(e, 0)};
+    if (width == 1) {
+        request.family = is_word(element) ? DOG_FAMILY_push_word : DOG_FAMILY_push_bool;
+        request.stored = dog_spot_slot(dog_spot_of(e, 1), 0);
+        dog_expander_emit(e, request);
+    } else {
+        request.family = DOG_FAMILY_push_few;
+        request.step = (DogStep){.c = dog_expander_read(e, dog_spot_of(e, 1)), .d = (int32_t)width};
+        dog_expand_with_shortcut(e, request);
+    }
+    return true;
+}
+
 static bool expand_array(DogExpander *e, const DogType *element) {
     switch (e->instruction->op) {
     case DOG_OP_LENGTH_ARRAY:
@@ -83,13 +99,7 @@ static bool expand_array(DogExpander *e, const DogType *element) {
         break;
     case DOG_OP_GET_ARRAY: get_element(e, element); break;
     case DOG_OP_SET_ARRAY: set_element(e, element); break;
-    case DOG_OP_PUSH_ARRAY:
-        if (element->value.slot_count != 1) return false;
-        dog_expander_emit(e, (DogRequest){.family = is_word(element) ? DOG_FAMILY_push_word
-                                                                     : DOG_FAMILY_push_bool,
-                                          .left = dog_spot_of(e, 0),
-                                          .stored = dog_spot_slot(dog_spot_of(e, 1), 0)});
-        break;
+    case DOG_OP_PUSH_ARRAY: return push_element(e, element);
     case DOG_OP_POP_ARRAY:
         if (!is_word(element)) return false;
         dog_expander_compute(e,
@@ -107,7 +117,7 @@ static bool expand_array(DogExpander *e, const DogType *element) {
 static void look_up(DogExpander *e, DogFamily first) {
     DogKeyKind kind = dog_table_key_kind(e->instruction->type->key);
     DogRequest request = on_element(e, first + kind);
-    if (kind == DOG_KEY_WIDE) {
+    if (kind >= DOG_KEY_PAIR) {
         request.step.c = dog_expander_read(e, request.right);
         request.step.b = dog_expander_read(e, request.left);
         request.left.where = request.right.where = DOG_NOWHERE;
@@ -137,16 +147,18 @@ static void find_optional(DogExpander *e) {
 
 // Most stores overwrite the value of a key that is there, which needs no call.
 static void store_key(DogExpander *e, uint32_t slot) {
-    DogSpot value = dog_spot_of(e, 2);
-    DogStep step = {.b = dog_expander_read(e, dog_spot_of(e, 0)),
-                    .c = dog_expander_read(e, value),
-                    .d = dog_slot_bytes(slot),
-                    .k.bits = value.type->value.has_references};
+    DogSpot key = dog_spot_of(e, 1), value = dog_spot_of(e, 2);
+    DogRequest request = {.family = DOG_FAMILY_overwrite};
+    request.step = (DogStep){.b = dog_expander_read(e, dog_spot_of(e, 0)),
+                             .c = dog_expander_read(e, value),
+                             .d = dog_slot_bytes(slot),
+                             .k.bits = value.type->value.has_references};
+    if (e->instruction->op == DOG_OP_SET_TABLE && key.where == DOG_IN_FRAME) {
+        request.family = DOG_FAMILY_put;
+        request.step.d = dog_expander_read(e, key);
+    }
     look_up(e, DOG_FAMILY_find_word);
-    uint32_t done = dog_expander_emit(
-        e, (DogRequest){.family = DOG_FAMILY_overwrite, .result = DOG_MODE_j, .step = step});
-    dog_expand_by_call(e);
-    dog_expander_land(e, done);
+    dog_expand_with_shortcut(e, request);
 }
 
 static void next_key(DogExpander *e) {

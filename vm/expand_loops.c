@@ -1,4 +1,5 @@
-// vm/expand_loops.c: keeps the doubles that a short loop carries round in machine registers.
+// vm/expand_loops.c: keeps what a loop carries round in machine registers: its counter, and in a
+// short loop its doubles.
 //
 // A double that goes through the frame arrives several cycles late, and a sum or a recurrence waits
 // for that on every pass. So such a variable is copied to a keeper whenever it is written, and read
@@ -74,6 +75,21 @@ void dog_expander_enter_loop(DogExpander *e) {
         e->kept[e->kept_count] = variable;
         keep(e, e->kept_count++);
     }
+}
+
+// A loop's step brings the counter in `word`, so the way in from above is made to do the same.
+int32_t dog_expander_load_counter(DogExpander *e) {
+    int32_t offset = e->counters[e->slots.at];
+    if (offset == 0 || e->map->writes != NULL) return 0;
+    uint32_t slot = (uint32_t)(offset - dog_slot_offset(0)) / sizeof(DogSlot);
+    const DogVariable *counter = dog_occupancy_holder(&e->slots, DOG_PLACE_REGISTER, slot);
+    if (counter == NULL || counter->type != &dog_type_int) return 0;
+    if (e->in_word != offset) {
+        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_move_word,
+                                          .result = DOG_MODE_x,
+                                          .left = dog_spot_variable(e, counter)});
+    }
+    return offset;
 }
 
 void dog_expander_recall_inputs(DogExpander *e) {

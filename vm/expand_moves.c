@@ -68,12 +68,17 @@ static void copy_slots(DogExpander *e, int32_t to, int32_t from, uint32_t width)
     }
 }
 
+// `two` is the family for two slots; those for a few and for many follow it.
+static DogFamily wide_family(DogFamily two, uint32_t width) {
+    return two + (width > 2) + (width > DOG_FEW_SLOTS);
+}
+
 static void load_many(DogExpander *e, DogSpot to, DogSpot from) {
     uint32_t width = dog_spot_width(&from);
     if (from.where == DOG_IN_CONSTANT) {
         copy_constant(e, to, from, width);
     } else if (is_in_memory(&from)) {
-        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_load_many,
+        dog_expander_emit(e, (DogRequest){.family = wide_family(DOG_FAMILY_load_two, width),
                                           .left = dog_spot_address(&from),
                                           .step = {.a = to.offset, .c = width, .d = from.offset}});
     } else {
@@ -106,7 +111,7 @@ static void store_plainly(DogExpander *e, DogSpot to, DogSpot from) {
                                                       : DOG_FAMILY_store_reference);
         return;
     }
-    request.family = DOG_FAMILY_store_many;
+    request.family = wide_family(DOG_FAMILY_store_two, dog_spot_width(&from));
     request.step.a = dog_expander_read(e, from);
     request.step.c = (int32_t)dog_spot_width(&from);
     dog_expander_emit(e, request);

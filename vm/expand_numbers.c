@@ -210,6 +210,7 @@ static void expand_loop(DogExpander *e) {
         request.step.d = dog_expander_read(e, step);
     }
     dog_expander_branch(e, request, e->instruction->operands[3].index);
+    e->in_word = 0;
 }
 
 static void expand_check(DogExpander *e, DogCheck check, uint64_t most, DogSpot result) {

@@ -144,11 +144,8 @@ static bool expand_cast(DogExpander *e, const DogType *wanted) {
     }
     if (result.where != DOG_IN_FRAME) return false;
     request.family = DOG_FAMILY_cast_same;
-    request.result = DOG_MODE_j;
     request.step.c = result.offset;
-    uint32_t done = dog_expander_emit(e, request);
-    dog_expand_by_call(e);
-    dog_expander_land(e, done);
+    dog_expand_with_shortcut(e, request);
     return true;
 }
 

@@ -108,6 +108,8 @@ static void follow(DogExpander *e, DogStepShape shape) {
     case DOG_FAMILY_need_word:
     case DOG_FAMILY_find_string:
     case DOG_FAMILY_need_string:
+    case DOG_FAMILY_find_pair:
+    case DOG_FAMILY_need_pair:
     case DOG_FAMILY_new_object:
     case DOG_FAMILY_push_bool:
     case DOG_FAMILY_push_word: e->in_word = 0; break;

@@ -59,7 +59,9 @@ typedef struct DogExpander {
     DogOccupancy slots;
     bool *is_target;   // for each instruction: control may come from elsewhere than the one before
     DogRange *jumpers; // for each, the stretch that holds all the jumps to it; empty if none
-    uint32_t *starts;  // the first draft of each instruction
+    int32_t
+        *counters;    // for each, the slot of the counter if only its loop's steps jump there, or 0
+    uint32_t *starts; // the first draft of each instruction
     DOG_LIST(DogDraft) drafts;
     DOG_LIST(bool) is_stored; // for each variable, and then each of the expander's own temporaries
 
@@ -135,15 +137,18 @@ void dog_expander_check_variable(DogExpander *e, const DogSpot *spot);
 // expand_calls.c.
 DogSpot *dog_expander_inputs(DogExpander *e, uint32_t *count);
 DogOperationCall *dog_expander_new_call(DogExpander *e, DogHostCall *function, const char *name);
-void dog_expander_call_out(DogExpander *e, const DogHostRoutine *routine, const DogSpot *inputs,
-                           uint32_t count, bool may_switch);
-void dog_expand_by_call(DogExpander *e); // any operation that dog_operation_function knows
+uint32_t dog_expander_call_out(DogExpander *e, const DogHostRoutine *routine, const DogSpot *inputs,
+                               uint32_t count, bool may_switch); // returns the draft's index
+void dog_expand_by_call(DogExpander *e); // an import, or what dog_operation_function knows
+// The same, after a step that jumps over the call if it can do the work by itself.
+void dog_expand_with_shortcut(DogExpander *e, DogRequest shortcut);
 
 // expand_numbers.c.
 void dog_expander_test_word(DogExpander *e, DogSpot word, bool wants_zero); // gives the result
 
 // expand_loops.c: these come before an instruction's label, before its steps, and after them.
 void dog_expander_enter_loop(DogExpander *e);
+int32_t dog_expander_load_counter(DogExpander *e); // gives the slot that `word` mirrors, or 0
 void dog_expander_recall_inputs(DogExpander *e);
 void dog_expander_keep_result(DogExpander *e);
 

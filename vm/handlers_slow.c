@@ -188,9 +188,12 @@ DOG_INLINE DogHandler *store_scalar(DogMachine *m, const DogProperty *property) 
     top->step = m->step;
     DogFrame *frame = dog_event_open(m->vm, top, set, property, NULL, true);
     if (DOG_UNLIKELY(frame == NULL)) return dog_slow_store_property;
+    int64_t old = set->fields[property->offset].integer;
     dog_event_store_word(m->vm, m->step, set, property, m->word);
     if (DOG_UNLIKELY(frame == top)) return go_on_without_event(m);
-    dog_event_value(dog_event_of(frame), DOG_MOMENT_NOW, true)->integer = m->word.integer;
+    DogSlot *values = dog_event_of(frame)->values;
+    values[DOG_MOMENT_KNOWN].integer = values[DOG_MOMENT_OLD].integer = old;
+    values[DOG_MOMENT_NOW].integer = m->word.integer;
     m->frame = frame;
     if (property->handler_count == 0) return dog_slow_step_event;
     return follow_event(m, dog_event_call_handler(m->vm, frame, true));
@@ -232,6 +235,16 @@ OUT_OF_LINE bool push(DogVm *vm, DogArray *array, DogSlot value) {
 SLOW_HANDLER(push) {
     dog_machine_save(m);
     return next_step_unless_failed(m, push(m->vm, m->detail.array, m->word));
+}
+
+SLOW_HANDLER(insert) {
+    dog_machine_save(m);
+    bool finished =
+        dog_table_insert(m->vm, dog_slot_at(m->frame, m->step->b)->table,
+                         dog_slot_at(m->frame, m->step->d), dog_slot_at(m->frame, m->step->c));
+    m->fuel = m->vm->fuel;
+    dog_machine_forget(m);
+    return finished ? dog_machine_jump(m, DOG_MODE_j, m->step->a) : dog_slow_fail;
 }
 
 // Takes a frame the general way, and moves to it what the call wrote ahead.

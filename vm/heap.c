@@ -237,10 +237,10 @@ static void *resize_counted(void *context, void *block, size_t old_size, size_t 
     DogHeap *heap = &vm->heap;
     bool grows = new_size > old_size;
     if (grows) work_before_allocating(vm);
-    void *resized = dog_pages_resize_block(heap, block, old_size, new_size);
+    void *resized = dog_pages_resize_pooled(heap, block, old_size, new_size);
     if (resized == NULL && grows) {
         reclaim(vm);
-        resized = dog_pages_resize_block(heap, block, old_size, new_size);
+        resized = dog_pages_resize_pooled(heap, block, old_size, new_size);
     }
     if (resized == NULL && new_size > 0) return NULL;
     heap->used += new_size - old_size;
@@ -275,5 +275,4 @@ void dog_heap_free(DogVm *vm) {
     heap->colour = 0; // which not even a permanent object has
     dog_pages_begin_sweep(heap);
     dog_pages_sweep(vm, INT64_MAX);
-    dog_pages_trim(heap, 0, INT64_MAX);
 }

@@ -23,6 +23,7 @@ enum {
     DOG_LARGE_CLASS = 0, // each object has a page to itself, so there is never a free cell
     DOG_SIZE_CLASSES = 41,
     DOG_LARGEST_CELL = 2048,
+    DOG_BLOCK_CLASSES = 16,
     DOG_FIRST_GREYS = 64,
     DOG_PAUSE_BUCKETS = 1000,
     DOG_PAUSE_BUCKET_NANOSECONDS = 10000,
@@ -114,7 +115,8 @@ typedef struct DogHeap {
     uint8_t doublings[DOG_SIZE_CLASSES]; // of each class's page size so far
     size_t page_count;
     struct DogPage *spare_pages;
-    size_t spare_bytes;
+    void *spare_blocks[DOG_BLOCK_CLASSES]; // linked through their first words
+    size_t spare_bytes;                    // of both
     uint32_t wanted_class; // the last to run out of cells, and so the first to be swept
 
     DogString *empty_string;

@@ -10,8 +10,9 @@
 //
 // The collector may run, and script code may run, only in slow handlers and in steps that call the
 // host. These first make the frame and its step known to the VM. The accumulators are lost then,
-// and at every jump, so the expander keeps nothing in them there. The one exception is the set of a
-// store to a property, which its event keeps alive and puts back.
+// and at every jump, so the expander keeps nothing in them there. The exceptions are the counter
+// that a loop's step brings, and the set of a store to a property, which its event keeps alive and
+// puts back.
 #ifndef DOG_VM_MACHINE_H
 #define DOG_VM_MACHINE_H
 
@@ -85,8 +86,8 @@ DogHandler dog_slow_fail, dog_slow_fault, dog_slow_check, dog_slow_index, dog_sl
     dog_slow_missing_wide, dog_slow_find_long, dog_slow_need_long, dog_slow_equal_long,
     dog_slow_refuel, dog_slow_barrier, dog_slow_store_many, dog_slow_property,
     dog_slow_other_property, dog_slow_store_property, dog_slow_step_event, dog_slow_advance,
-    dog_slow_new_object, dog_slow_push, dog_slow_call, dog_slow_call_value, dog_slow_call_method,
-    dog_slow_resume, dog_slow_close, dog_slow_observe;
+    dog_slow_new_object, dog_slow_push, dog_slow_insert, dog_slow_call, dog_slow_call_value,
+    dog_slow_call_method, dog_slow_resume, dog_slow_close, dog_slow_observe;
 #pragma GCC visibility pop
 
 // Says that the accumulators are lost, so that they are not saved around a call.
@@ -110,9 +111,27 @@ DOG_INLINE DogHandler *dog_machine_count(DogMachine *m) {
     return DOG_UNLIKELY(--m->fuel < 0) ? dog_slow_refuel : dog_machine_dispatch(m);
 }
 
-DOG_INLINE DogHandler *dog_machine_jump(DogMachine *m, DogMode direction, int32_t bytes) {
+// Each jump's target takes a load from its step, so a loop's passes could only run one after
+// another. Going on from the last target, and only checking that it is the same, lets the processor
+// start the next pass early.
+DOG_INLINE const DogStep *dog_guess_loop_head(DogVm *vm, const DogStep *target) {
+    const DogStep *guess = vm->loop_head;
+    // Hides that the two are equal, or the compiler would use the one that comes late.
+    uintptr_t difference = (uintptr_t)target ^ (uintptr_t)guess;
+    __asm__("" : "+r"(guess));
+    if (DOG_UNLIKELY(difference != 0)) guess = vm->loop_head = target;
+    return guess;
+}
+
+DOG_INLINE void dog_machine_move(DogMachine *m, int32_t bytes) {
     m->step = (const DogStep *)((const char *)m->step + bytes);
-    return direction == DOG_MODE_b ? dog_machine_count(m) : dog_machine_dispatch(m);
+}
+
+DOG_INLINE DogHandler *dog_machine_jump(DogMachine *m, DogMode direction, int32_t bytes) {
+    dog_machine_move(m, bytes);
+    if (direction != DOG_MODE_b) return dog_machine_dispatch(m);
+    m->step = dog_guess_loop_head(m->vm, m->step);
+    return dog_machine_count(m);
 }
 
 // Comes before anything that may collect, throw or run script code.
@@ -189,10 +208,6 @@ DOG_INLINE double dog_left_real(const DogMachine *m, DogModes modes) {
 
 DOG_INLINE double dog_right_real(const DogMachine *m, DogModes modes) {
     return dog_machine_real(m, modes.right, m->step->c);
-}
-
-DOG_INLINE double dog_stored_real(const DogMachine *m, DogModes modes) {
-    return dog_machine_real(m, modes.result, m->step->a);
 }
 
 DOG_INLINE DogHandler *dog_give(DogMachine *m, DogModes modes, DogSlot result) {

@@ -16,6 +16,9 @@ enum {
     PAGE_DOUBLINGS = 5,
     FULL_PAGE_SIZE = FIRST_PAGE_SIZE << PAGE_DOUBLINGS,
 
+    BLOCK_GRAIN = 32,
+    LARGEST_POOLED = DOG_BLOCK_CLASSES * BLOCK_GRAIN,
+
     UNITS_TO_FREE = 16,
     BYTES_FREED_A_UNIT = 128,
 };
@@ -35,6 +38,45 @@ void *dog_pages_resize_block(DogHeap *heap, void *block, size_t old_size, size_t
     }
     void *resized = dog_allocator_resize(&heap->host, block, old_size, new_size);
     if (resized != NULL || new_size == 0) heap->bytes += new_size - old_size;
+    return resized;
+}
+
+static size_t held_size(size_t size) {
+    return size > LARGEST_POOLED ? size : (size + BLOCK_GRAIN - 1) / BLOCK_GRAIN * BLOCK_GRAIN;
+}
+
+static void **spare_blocks_of(DogHeap *heap, size_t size) {
+    return &heap->spare_blocks[size / BLOCK_GRAIN - 1];
+}
+
+static void *take_spare_block(DogHeap *heap, size_t size) {
+    void **block = *spare_blocks_of(heap, size);
+    *spare_blocks_of(heap, size) = *block;
+    heap->spare_bytes -= size;
+    return block;
+}
+
+// Under stress it is freed, so that a sanitiser sees any later use.
+static void put_block_aside(DogHeap *heap, void **block, size_t size) {
+    if (size > LARGEST_POOLED || heap->stress != DOG_STRESS_OFF) {
+        dog_pages_resize_block(heap, block, size, 0);
+        return;
+    }
+    *block = *spare_blocks_of(heap, size);
+    *spare_blocks_of(heap, size) = block;
+    heap->spare_bytes += size;
+}
+
+void *dog_pages_resize_pooled(DogHeap *heap, void *block, size_t old_size, size_t new_size) {
+    size_t held = held_size(old_size), wanted = held_size(new_size);
+    if (wanted == held) return block;
+    void *resized = NULL;
+    if (wanted > LARGEST_POOLED || (wanted != 0 && *spare_blocks_of(heap, wanted) == NULL)) {
+        return dog_pages_resize_block(heap, block, held, wanted);
+    }
+    if (wanted != 0) resized = take_spare_block(heap, wanted);
+    if (wanted != 0 && held != 0) memcpy(resized, block, held < wanted ? held : wanted);
+    if (held != 0) put_block_aside(heap, block, held);
     return resized;
 }
 
@@ -202,9 +244,17 @@ int64_t dog_pages_sweep(DogVm *vm, int64_t units) {
     return units;
 }
 
+// Blocks go first, since any class can use a page.
 int64_t dog_pages_trim(DogHeap *heap, size_t keep, int64_t units) {
-    for (; heap->spare_bytes > keep && units > 0; units -= FULL_PAGE_SIZE / BYTES_FREED_A_UNIT) {
+    for (size_t size = LARGEST_POOLED; size > 0; size -= BLOCK_GRAIN) {
+        while (heap->spare_bytes > keep && *spare_blocks_of(heap, size) != NULL && units > 0) {
+            dog_pages_resize_block(heap, take_spare_block(heap, size), size, 0);
+            units -= UNITS_TO_FREE;
+        }
+    }
+    while (heap->spare_bytes > keep && heap->spare_pages != NULL && units > 0) {
         free_page(heap, take_spare_page(heap));
+        units -= FULL_PAGE_SIZE / BYTES_FREED_A_UNIT;
     }
     return units;
 }

@@ -11,6 +11,10 @@
 // Resizes a block of the host's and counts it in `bytes`. NULL if the host or the cap refuses.
 void *dog_pages_resize_block(DogHeap *heap, void *block, size_t old_size, size_t new_size);
 
+// The same for the room of arrays, tables and the like. A sweep frees small ones by the thousand,
+// which an allocator is slow to take and give back, so they are kept as spare pages are.
+void *dog_pages_resize_pooled(DogHeap *heap, void *block, size_t old_size, size_t new_size);
+
 // Returns a free cell, when the class has none in `free_cells`; NULL if there is no memory.
 DogObject *dog_pages_take_cell(DogHeap *heap, uint32_t size_class, size_t size);
 
@@ -20,7 +24,7 @@ void dog_pages_begin_sweep(DogHeap *heap);
 // Frees the cells that do not have the heap's colour.
 int64_t dog_pages_sweep(DogVm *vm, int64_t units);
 
-// Gives empty pages back to the host until at most `keep` bytes of them are left.
+// Gives spare pages and blocks back to the host until at most `keep` bytes of them are left.
 int64_t dog_pages_trim(DogHeap *heap, size_t keep, int64_t units);
 
 // Visits every marked object, while no sweep is under way.

@@ -36,10 +36,13 @@ DOG_INLINE DogHandler *dog_enter_call(DogMachine *m, const DogCode *code) {
     return dog_machine_count(m);
 }
 
-// The first two inputs may be operands of the call itself, in slots `c` and `d`.
+// The first two inputs may be operands of the call itself, in slots `c` and `d`. The second may
+// have been staged where the first is to go.
 DOG_INLINE void dog_write_inputs(const DogMachine *m, DogModes modes, DogSlot *inputs) {
+    DogSlot second = {0};
+    if (modes.right != DOG_MODE_n) second = dog_machine_word(m, modes.right, m->step->d);
     if (modes.left != DOG_MODE_n) inputs[0] = dog_machine_word(m, modes.left, m->step->c);
-    if (modes.right != DOG_MODE_n) inputs[1] = dog_machine_word(m, modes.right, m->step->d);
+    if (modes.right != DOG_MODE_n) inputs[1] = second;
 }
 
 // `k` is the callee's code, once the slow handler has expanded it.

@@ -52,7 +52,7 @@ DOG_WORK(set_word) {
 
 DOG_WORK(set_double) {
     DOG_CHECKED_INDEX;
-    array->slots[index].real = dog_stored_real(m, modes);
+    array->slots[index].real = m->real;
     return NULL;
 }
 
@@ -85,9 +85,30 @@ DOG_WORK(push_bool) {
     return NULL;
 }
 
-// If a string can be added to a builder without a call, this does so and jumps over the call.
+// Each of these three does its work and jumps over the general way, if that needs no call. The
+// first pushes the `d` slots at `c`.
+DOG_WORK(push_few) {
+    DogArray *array = dog_left(m, modes).array;
+    if (DOG_UNLIKELY(array->length == array->capacity)) return NULL;
+    size_t width = (uint32_t)m->step->d;
+    dog_slots_copy_few(array->slots + array->length++ * width, dog_slot_at(m->frame, m->step->c),
+                       width);
+    return dog_machine_jump(m, modes.result, m->step->a);
+}
+
+// `d` is the largest number that stands for one byte.
+DOG_WORK(append_byte) {
+    DogBuilder *builder = dog_builder_of(dog_left(m, modes));
+    uint64_t byte = dog_right(m, modes).bits;
+    if (DOG_UNLIKELY(byte > (uint32_t)m->step->d) ||
+        !dog_builder_try_add_byte(builder, (char)byte)) {
+        return NULL;
+    }
+    return dog_machine_jump(m, modes.result, m->step->a);
+}
+
 DOG_WORK(append_short) {
-    DogBuilder *builder = (DogBuilder *)dog_left(m, modes).object;
+    DogBuilder *builder = dog_builder_of(dog_left(m, modes));
     if (DOG_UNLIKELY(!dog_builder_try_add(builder, dog_right(m, modes).string))) return NULL;
     return dog_machine_jump(m, modes.result, m->step->a);
 }
@@ -109,7 +130,7 @@ DOG_WORK(get_byte) {
     return dog_give_int(m, modes, (unsigned char)string->bytes[index]);
 }
 
-// Finding gives NULL for a missing key, and needing throws. A wide key is in slot `c` onward.
+// Finding gives NULL for a missing key, and needing throws. A wider key is in slot `c` onward.
 DOG_WORK(find_word) {
     m->word.address = dog_table_find_word(m->vm, dog_left(m, modes).table, dog_right(m, modes));
     return NULL;
@@ -129,6 +150,12 @@ DOG_INLINE DogHandler *dog_find_string(DogMachine *m, DogModes modes, DogHandler
 }
 
 DOG_WORK(find_string) { return dog_find_string(m, modes, dog_slow_find_long); }
+
+DOG_WORK(find_pair) {
+    m->word.address =
+        dog_table_find_words(m->vm, dog_left(m, modes).table, dog_slot_at(m->frame, m->step->c), 2);
+    return NULL;
+}
 
 DOG_WORK(find_wide) {
     const DogTable *table = dog_left(m, modes).table;
@@ -153,17 +180,28 @@ DOG_WORK(find_wide) {
 
 DOG_WORK_NEED(word, dog_work_find_word(m, modes), dog_slow_missing_word)
 DOG_WORK_NEED(string, dog_find_string(m, modes, dog_slow_need_long), dog_slow_missing_word)
+DOG_WORK_NEED(pair, dog_work_find_pair(m, modes), dog_slow_missing_wide)
 DOG_WORK_NEED(wide, dog_work_find_wide(m, modes), dog_slow_missing_wide)
 
-// Follows a find in the table in slot `b`. If a plain store will do, this stores slot `c` at offset
-// `d` of what was found, and jumps over the general way. `k` is 1 for a reference.
-DOG_WORK(overwrite) {
+// These two follow a find in the table in slot `b`. If a plain store will do, they store slot `c`
+// and jump over the general way. `k` is 1 for a reference.
+DOG_INLINE DogHandler *dog_overwrite(DogMachine *m, DogModes modes, int32_t offset) {
     if (m->word.address == NULL || dog_slot_at(m->frame, m->step->b)->table->owner != NULL ||
         (dog_barrier_is_on(m->vm) && m->step->k.bits != 0)) {
         return NULL;
     }
-    *dog_slot_at(m->word.address, m->step->d) = *dog_slot_at(m->frame, m->step->c);
+    *dog_slot_at(m->word.address, offset) = *dog_slot_at(m->frame, m->step->c);
     return dog_machine_jump(m, modes.result, m->step->a);
+}
+
+// Stores at offset `d` of what was found.
+DOG_WORK(overwrite) { return dog_overwrite(m, modes, m->step->d); }
+
+// Stores a whole value, and adds the key in slot `d` if that was not found.
+DOG_WORK(put) {
+    bool is_new =
+        m->word.address == NULL && dog_slot_at(m->frame, m->step->b)->table->owner == NULL;
+    return is_new ? dog_slow_insert : dog_overwrite(m, modes, 0);
 }
 
 // The table is in slot `b`, the position in `c` and the stamp in `d`.

@@ -47,21 +47,26 @@ DOG_WORK(clear) {
     return NULL;
 }
 
-DOG_WORK(load_many) {
-    dog_slots_copy(dog_slot_a(m), dog_field(m, modes), (uint32_t)m->step->c);
-    return NULL;
-}
-
-// The barrier needs the value's layout; the slow handler finds that from the instruction.
-DOG_WORK(store_many) {
-    DogSlot *field = dog_field(m, modes);
-    if (modes.left != DOG_MODE_o && dog_barrier_is_on(m->vm)) {
-        m->vm->detail.address = field;
-        return dog_slow_store_many;
+// These come in three widths: two slots, a few, or any number. A store's barrier needs the value's
+// layout, which the slow handler finds from the instruction.
+#define DOG_WORK_WIDE(width, copy, count)                                                          \
+    DOG_WORK(load_##width) {                                                                       \
+        copy(dog_slot_a(m), dog_field(m, modes), count);                                           \
+        return NULL;                                                                               \
+    }                                                                                              \
+    DOG_WORK(store_##width) {                                                                      \
+        DogSlot *field = dog_field(m, modes);                                                      \
+        if (modes.left != DOG_MODE_o && dog_barrier_is_on(m->vm)) {                                \
+            m->vm->detail.address = field;                                                         \
+            return dog_slow_store_many;                                                            \
+        }                                                                                          \
+        copy(field, dog_slot_a(m), count);                                                         \
+        return NULL;                                                                               \
     }
-    dog_slots_copy(field, dog_slot_a(m), (uint32_t)m->step->c);
-    return NULL;
-}
+
+DOG_WORK_WIDE(two, dog_slots_copy, 2)
+DOG_WORK_WIDE(few, dog_slots_copy_few, (uint32_t)m->step->c)
+DOG_WORK_WIDE(many, dog_slots_copy, (uint32_t)m->step->c)
 
 DOG_WORK(load_word) { return dog_give(m, modes, *dog_field(m, modes)); }
 DOG_WORK(load_double) { return dog_give_real(m, modes, dog_field(m, modes)->real, false); }
@@ -88,7 +93,7 @@ DOG_WORK(store_word) {
 }
 
 DOG_WORK(store_double) {
-    dog_field(m, modes)->real = dog_stored_real(m, modes);
+    dog_field(m, modes)->real = m->real;
     return NULL;
 }
 
@@ -122,7 +127,7 @@ DOG_WORK(store_word_property) {
 
 DOG_WORK(store_double_property) {
     if (!dog_is_watched(m, modes)) return dog_work_store_double(m, modes);
-    return dog_store_watched(m, modes, (DogSlot){.real = dog_stored_real(m, modes)});
+    return dog_store_watched(m, modes, (DogSlot){.real = m->real});
 }
 
 DOG_WORK(store_reference_property) {
@@ -173,14 +178,17 @@ DOG_WORK(cast_object) {
     return dog_give(m, modes, any[0].type == m->step->k.type ? any[1] : (DogSlot){0});
 }
 
-// If it holds that very type, this makes an optional at `c` and jumps over the general way.
+// Unless it holds a number of another type, this makes an optional at `c` and jumps over the
+// general way.
 DOG_WORK(cast_same) {
     const DogSlot *any = dog_slot_at(m->frame, m->step->b);
-    if (any[0].type != m->step->k.type) return NULL;
-    DogSlot value = any[1];
+    const DogType *held = any[0].type;
+    bool is_same = held == m->step->k.type;
+    if (DOG_UNLIKELY(!is_same && held != NULL && dog_type_is_number(held))) return NULL;
+    uint64_t value = is_same ? any[1].bits : 0;
     DogSlot *optional = dog_slot_at(m->frame, m->step->c);
-    optional[0].integer = 1;
-    optional[1] = value;
+    optional[0].integer = is_same;
+    optional[1].bits = value;
     return dog_machine_jump(m, modes.result, m->step->a);
 }
 

@@ -199,18 +199,20 @@ DOG_WORK(jump_table) {
     uint64_t value = dog_left(m, modes).bits;
     uint64_t count = (uint32_t)m->step->c;
     int32_t jump = ((const int32_t *)m->step->k.address)[value < count ? value : count];
-    return dog_machine_jump(m, DOG_MODE_b, jump);
+    dog_machine_move(m, jump);
+    return dog_machine_count(m);
 }
 
 // A loop's counter is slot `b`, and its limit the right operand. It counts by 1, strides by the
-// constant `d`, or loops by slot `d`.
+// constant `d`, or loops by slot `d`. It jumps with the counter in `word`.
 #define DOG_WORK_LOOP(family, operation, increment)                                                \
     DOG_WORK(family) {                                                                             \
         DogSlot *counter = dog_slot_at(m->frame, m->step->b);                                      \
         int64_t limit = dog_right(m, modes).integer;                                               \
         int64_t next = 0;                                                                          \
-        if (DOG_UNLIKELY(!dog_##operation(counter->integer, limit, increment, &next)))             \
-            return NULL;                                                                           \
+        bool repeats = dog_##operation(counter->integer, limit, increment, &next);                 \
+        m->word.integer = next;                                                                    \
+        if (DOG_UNLIKELY(!repeats)) return NULL;                                                   \
         counter->integer = next;                                                                   \
         return dog_machine_jump(m, modes.result, m->step->a);                                      \
     }

@@ -1,6 +1,6 @@
 // vm/table.c: inserting and removing a table's keys.
 //
-// The entries and, after them, the buckets share one block. There are twice as many buckets as
+// The entries and, after them, the buckets share one block. There are more buckets than
 // positions, so most keys are first in their chain. A gap's link holds a later position before
 // which there is no key, so a loop that starts again and again does not cross the same gaps each
 // time. The collector marks entries from the last, so closing gaps needs no barrier.
@@ -9,7 +9,7 @@
 enum {
     LEAST_CAPACITY = 4,
     SMALL_CAPACITY = 64, // not worth shrinking
-    BUCKETS_A_POSITION = 2,
+    CACHED_CAPACITY = 16384,
 };
 
 // Lets a table with no block be searched like any other.
@@ -21,9 +21,14 @@ static DogSlot make_link(uint32_t hash, uint32_t next) {
 
 static const DogType *type_of(const DogTable *table) { return dog_object_type(&table->object); }
 
+// Walking a chain costs a wrong guess at a branch, but past the cache more buckets cost more.
+static size_t bucket_count(size_t capacity) {
+    return capacity * (capacity <= CACHED_CAPACITY ? 4 : 2);
+}
+
 static size_t block_size(const DogTable *table, size_t capacity) {
     size_t entry_size = table->entry_slots * sizeof(DogSlot);
-    return capacity * (entry_size + BUCKETS_A_POSITION * sizeof(uint32_t));
+    return capacity * entry_size + bucket_count(capacity) * sizeof(uint32_t);
 }
 
 static void forget_block(DogTable *table) {
@@ -37,7 +42,7 @@ static void adopt_block(DogTable *table, DogSlot *block, size_t capacity) {
     table->entries = block;
     table->buckets = (uint32_t *)(block + capacity * table->entry_slots);
     table->capacity = (uint32_t)capacity;
-    table->mask = (uint32_t)(capacity * BUCKETS_A_POSITION - 1);
+    table->mask = (uint32_t)(bucket_count(capacity) - 1);
 }
 
 static void empty_buckets(DogTable *table) {
@@ -76,7 +81,8 @@ DogTable *dog_table_copy(DogVm *vm, const DogTable *table) {
 
 DOG_INLINE uint32_t hash_key(const DogVm *vm, const DogTable *table, const DogSlot *key) {
     switch (table->key_kind) {
-    case DOG_KEY_WORD: return dog_hash_shorten(dog_hash_word(vm->heap.seed, key->bits));
+    case DOG_KEY_WORD: return dog_hash_shorten(dog_table_hash_word(vm, *key));
+    case DOG_KEY_PAIR: return dog_hash_shorten(dog_table_hash_words(vm, key, 2));
     case DOG_KEY_STRING: return dog_string_hash(vm, key->string);
     default: return dog_hash_shorten(dog_value_hash(vm, &type_of(table)->key->value, key));
     }
@@ -99,6 +105,7 @@ DogSlot *dog_table_find(const DogVm *vm, const DogTable *table, const DogSlot *k
     switch (table->key_kind) {
     case DOG_KEY_WORD: return dog_table_find_word(vm, table, *key);
     case DOG_KEY_STRING: return dog_table_find_string(vm, table, key->string);
+    case DOG_KEY_PAIR: return dog_table_find_words(vm, table, key, 2);
     default: return find_wide(vm, table, key);
     }
 }

@@ -16,6 +16,7 @@
 typedef enum DogKeyKind {
     DOG_KEY_WORD, // one slot, compared by its bits
     DOG_KEY_STRING,
+    DOG_KEY_PAIR, // two slots, compared by their bits
     DOG_KEY_WIDE,
 } DogKeyKind;
 
@@ -35,6 +36,7 @@ struct DogTable {
 };
 
 static inline DogKeyKind dog_table_key_kind(const DogType *key) {
+    if (key->value.slot_count == 2 && !key->value.has_references) return DOG_KEY_PAIR;
     if (key->value.slot_count != 1) return DOG_KEY_WIDE;
     return key->value.slots[0] == DOG_SLOT_STRING ? DOG_KEY_STRING : DOG_KEY_WORD;
 }
@@ -49,9 +51,16 @@ DogTable *dog_table_new(DogVm *vm, const DogType *type);
 // The copy has no owner.
 DogTable *dog_table_copy(DogVm *vm, const DogTable *table);
 
+// Numbers that differ only in their low bits get neighbouring buckets. So an enum's members never
+// share one, and a run of keys touches little memory.
+DOG_INLINE uint64_t dog_table_hash_word(const DogVm *vm, DogSlot key) {
+    enum { LOW_BITS = 5 };
+    return dog_hash_word(vm->heap.seed, key.bits >> LOW_BITS) + key.bits;
+}
+
 // The finders return the key's value, or NULL. This one, for DOG_KEY_WORD, makes no call.
 DOG_INLINE DogSlot *dog_table_find_word(const DogVm *vm, const DogTable *table, DogSlot key) {
-    uint32_t at = table->buckets[dog_hash_word(vm->heap.seed, key.bits) & table->mask];
+    uint32_t at = table->buckets[dog_table_hash_word(vm, key) & table->mask];
     while (DOG_LIKELY(at != 0)) {
         DogSlot *found = table->entries + at;
         if (DOG_LIKELY(found->bits == key.bits)) return found + 1;
@@ -74,11 +83,17 @@ DOG_INLINE DogSlot *dog_table_find_string(const DogVm *vm, const DogTable *table
     return NULL;
 }
 
-// For a key of `count` slots, more than one, of which none is a string.
-DOG_INLINE DogSlot *dog_table_find_words(const DogVm *vm, const DogTable *table, const DogSlot *key,
-                                         size_t count) {
+// These two are for a key of `count` slots, more than one, of which none is a string. The hash is
+// that of dog_value_hash.
+DOG_INLINE uint64_t dog_table_hash_words(const DogVm *vm, const DogSlot *key, size_t count) {
     uint64_t hash = vm->heap.seed;
     for (size_t i = 0; i < count; i++) hash = dog_hash_word(hash, key[i].bits);
+    return hash;
+}
+
+DOG_INLINE DogSlot *dog_table_find_words(const DogVm *vm, const DogTable *table, const DogSlot *key,
+                                         size_t count) {
+    uint64_t hash = dog_table_hash_words(vm, key, count);
     for (uint32_t at = table->buckets[hash & table->mask]; at != 0;) {
         DogSlot *found = table->entries + at;
         uint64_t difference = 0;
@@ -93,8 +108,8 @@ DOG_API DogSlot *dog_table_find(const DogVm *vm, const DogTable *table, const Do
 
 // What looking for a key may cost, which its caller is to pay first.
 DOG_INLINE uint64_t dog_table_key_steps(const DogTable *table, const DogSlot *key) {
-    if (table->key_kind == DOG_KEY_WORD) return 0;
     if (table->key_kind == DOG_KEY_STRING) return key->string->length / DOG_BYTES_A_STEP;
+    if (table->key_kind != DOG_KEY_WIDE) return 0;
     return dog_value_weight(&dog_object_type(&table->object)->key->value, key) / DOG_BYTES_A_STEP;
 }
 

@@ -158,9 +158,7 @@ static bool take_number(const DogType *type, const DogSlot *any, DogSlot *out) {
 // The `any` is not nil, and `type` cannot hold nil.
 static bool take_plain(const DogType *type, const DogSlot *any, DogSlot *out) {
     if (any->type != type) {
-        bool is_number =
-            type == &dog_type_int || type == &dog_type_int128 || type == &dog_type_double;
-        if (is_number) return take_number(type, any, out);
+        if (dog_type_is_number(type)) return take_number(type, any, out);
         if (!dog_type_fits(any->type, type)) return false;
     }
     dog_slots_copy(out, dog_any_value(any), type->value.slot_count);

@@ -2,6 +2,7 @@
 #include "vm/vm.h"
 
 #include "vm/host_stack.h"
+#include "vm/page.h"
 #include "vm/string.h"
 
 // A stop request waits for at most this many steps.
@@ -25,6 +26,7 @@ void dog_vm_clear(DogVm *vm) {
     vm->host_stack.run.frame = NULL;
     dog_run_trim(vm, &vm->host_stack.run);
     dog_arena_free(&vm->arena);
+    dog_pages_trim(&vm->heap, 0, INT64_MAX);
 }
 
 // Lets the host extend a budget that cannot pay what is owed.

@@ -28,13 +28,14 @@ typedef struct DogHostStack {
 } DogHostStack;
 
 struct DogVm {
-    DogRun *run;            // the running stack; NULL between the host's calls
-    int64_t fuel;           // steps until dog_vm_refuel must look at the limits again
-    DogError *error;        // being thrown; a root
-    DogStatus halt;         // DOG_OK, or why the host's call is ending
-    uint32_t nesting;       // the host's call, and the built-ins, callbacks and coroutines in it
-    struct DogEvent *event; // the innermost that is running
-    DogSlot detail;         // on its way from a step to a slow handler
+    DogRun *run;              // the running stack; NULL between the host's calls
+    int64_t fuel;             // steps until dog_vm_refuel must look at the limits again
+    DogError *error;          // being thrown; a root
+    DogStatus halt;           // DOG_OK, or why the host's call is ending
+    uint32_t nesting;         // the host's call, and the built-ins, callbacks and coroutines in it
+    struct DogEvent *event;   // the innermost that is running
+    DogSlot detail;           // on its way from a step to a slow handler
+    const DogStep *loop_head; // where the last jump back led
     DogHeap heap;
 
     int64_t exit_status;
