@@ -3,8 +3,9 @@
 
 #include <stdio.h>
 
-// The blocks' sizes count their headers, so that the largest is exactly one huge page.
-enum { ALIGNMENT = 16, FIRST_BLOCK = 2048, LARGEST_BLOCK = DOG_HUGE_PAGE };
+// The blocks' sizes count their headers, so that the large ones are whole huge pages. Aligning such
+// a block wastes a page of address space, so the largest is several.
+enum { ALIGNMENT = 16, FIRST_BLOCK = 2048, LARGEST_BLOCK = 4 * DOG_HUGE_PAGE };
 
 typedef struct DogArenaBlock {
     struct DogArenaBlock *older;
