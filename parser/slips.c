@@ -92,6 +92,17 @@ static const char *literal_in_braces(Scene *scene) {
     return "arrays and tables are written in square brackets, like [1, 2] and [\"a\": 1]";
 }
 
+static const char *statement_as_value(Scene *scene) {
+    // After a line's end, it is more likely that the line before is unfinished.
+    if (scene->token.line_breaks != 0 || !fits(scene, DOG_TOKEN_INTEGER)) return NULL;
+    if (dog_token_is_punctuation(scene->next.kind) && scene->next.kind != DOG_TOKEN_LEFT_PAREN)
+        return NULL;
+    if (scene->token.kind == DOG_TOKEN_IF)
+        return "'if' is a statement and has no value; write 'condition ? a : b'";
+    if (scene->token.kind != DOG_TOKEN_MATCH) return NULL;
+    return "'match' is a statement and has no value; assign or return in each arm";
+}
+
 static const char *misplaced_arrow(Scene *scene) {
     if (scene->token.kind != DOG_TOKEN_FAT_ARROW || scene->parser->depth == 0) return NULL;
     if (fits(scene, DOG_TOKEN_YIELDS)) {
@@ -188,10 +199,10 @@ static const char *statement_in_module(Scene *scene) {
 
 bool dog_slips_report(DogParser *parser, const DogGrammarProbe *here) {
     static const char *(*const slips[])(Scene *) = {
-        increment,           c_style_for,       idle_operator,     discard_as_value,
-        word_for_operator,   trailing_question, literal_in_braces, misplaced_arrow,
-        nested_declaration,  misplaced_pub,     type_before_name,  unknown_keyword,
-        statement_in_module,
+        increment,           c_style_for,        idle_operator,     discard_as_value,
+        word_for_operator,   trailing_question,  literal_in_braces, misplaced_arrow,
+        nested_declaration,  misplaced_pub,      type_before_name,  unknown_keyword,
+        statement_in_module, statement_as_value,
     };
     DogLexer ahead = parser->lexer;
     Scene scene = {

@@ -38,6 +38,11 @@ static bool check_variable(DogChecker *checker, const DogSymbol *symbol, bool is
     dog_symbol_note(checker, symbol);
     if (symbol->role == DOG_ROLE_LET) {
         dog_sema_advise(checker, "declare it with 'var' to let it change");
+    } else if (symbol->role == DOG_ROLE_LOOP && is_part) {
+        dog_sema_advise(checker,
+                        "it is a copy; to change the element, loop with 'for i, %s in items' "
+                        "and assign to the field of 'items[i]'",
+                        name);
     } else if (symbol->role != DOG_ROLE_FUNCTION) {
         dog_sema_advise(checker, "'var %s = %s;' makes a copy that can change", name, name);
     }

@@ -29,11 +29,30 @@ void dog_sema_advise_unwrapping(DogChecker *checker, const DogType *type, DogSpa
     }
 }
 
+// Returns an interface that both types declare, or NULL. Only the first few are worth a search.
+static const DogType *common_interface(const DogType *a, const DogType *b) {
+    enum { MOST_SEARCHED = 16 };
+    for (uint32_t i = 0; i < a->interface_count && i < MOST_SEARCHED; i++) {
+        if (dog_type_implements(b, a->interfaces[i])) return a->interfaces[i];
+    }
+    return NULL;
+}
+
+bool dog_sema_advise_byte(DogChecker *checker, const DogExpression *value, const DogType *to) {
+    bool is_byte =
+        value->kind == DOG_EXPRESSION_OPERATION && value->operation.op == DOG_OP_GET_STRING;
+    if (!is_byte || dog_type_content(to) != &dog_type_string) return false;
+    dog_sema_advise(checker, "'text[i]' is a byte, which is an 'int' like the character 'a'; "
+                             "'text.slice(i, i + 1)' is a string");
+    return true;
+}
+
 void dog_sema_advise_conversion(DogChecker *checker, const DogType *from, const DogType *to,
                                 DogSpan span) {
     const char *value = dog_sema_quote(checker, span, "...");
     const DogType *content = dog_type_content(to);
     const char *wanted = dog_sema_type_text(checker, content);
+    const DogType *common = from == content ? NULL : common_interface(from, content);
     bool is_int_and_enum = (from == &dog_type_int && content->kind == DOG_TYPE_ENUM) ||
                            (from->kind == DOG_TYPE_ENUM && content == &dog_type_int);
     if ((dog_type_is_number(from) && dog_type_is_number(content)) || is_int_and_enum) {
@@ -61,6 +80,11 @@ void dog_sema_advise_conversion(DogChecker *checker, const DogType *from, const 
                (from->kind == DOG_TYPE_CLASS || from->kind == DOG_TYPE_PROPS)) {
         dog_sema_advise(checker, "'%s' does not declare that interface, as '%s: %s' would",
                         from->name, from->name, wanted);
+    } else if (common != NULL) {
+        const char *name = dog_sema_type_text(checker, common);
+        dog_sema_advise(checker,
+                        "both declare '%s', so ask for that type, as in 'let all: [%s] = ...;'",
+                        name, name);
     }
 }
 
@@ -74,6 +98,7 @@ static void report_mismatch(DogChecker *checker, const DogExpression *value, con
     }
     dog_sema_error(checker, span, "expected '%s', found '%s'", wanted,
                    dog_sema_type_text(checker, value->type));
+    if (dog_sema_advise_byte(checker, value, type)) return;
     dog_sema_advise_conversion(checker, value->type, type, span);
 }
 

@@ -15,6 +15,10 @@ DogExpression *dog_check_conversion(DogChecker *checker, DogExpression *value, c
 void dog_sema_advise_conversion(DogChecker *checker, const DogType *from, const DogType *to,
                                 DogSpan span);
 
+// If the value is a byte of a string where a string is wanted, adds that to the latest error and
+// returns true. `str` would give the byte's digits.
+bool dog_sema_advise_byte(DogChecker *checker, const DogExpression *value, const DogType *to);
+
 // If `type` is optional or any, adds to the latest error how to get at its value.
 void dog_sema_advise_unwrapping(DogChecker *checker, const DogType *type, DogSpan span);
 

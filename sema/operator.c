@@ -9,6 +9,7 @@
 #include "sema/literal.h"
 #include "sema/node.h"
 #include "sema/types.h"
+#include "support/utf8.h"
 
 // No operator is a move, so that marks the types that an operator does not take.
 #define NO_OPERATION DOG_OP_MOVE
@@ -115,14 +116,37 @@ static bool should_give_way(const DogType *type, const DogType *other) {
            (type == &dog_type_int && other == &dog_type_int128);
 }
 
-static DogExpression *report_unequal(DogChecker *checker, const DogType *left, DogSpan left_span,
-                                     const DogType *right, const DogAstLink *link) {
+// As in `c == "a"`, where `c` is most likely a byte or a code point.
+static bool stands_for_character(const DogExpression *value, const DogType *other) {
+    return other == &dog_type_int && value->kind == DOG_EXPRESSION_CONSTANT &&
+           value->type == &dog_type_string && dog_utf8_count(value->constant->string) == 1;
+}
+
+// Returns false if the operands are not a character and a string.
+static bool advise_character(DogChecker *checker, const DogExpression *left, DogOperator op,
+                             const DogExpression *right) {
+    if (dog_operator_is_comparison(op) &&
+        (stands_for_character(left, right->type) || stands_for_character(right, left->type))) {
+        dog_sema_advise(checker, "a byte or a code point is an 'int': compare it with a character "
+                                 "in single quotes, like 'a'");
+        return true;
+    }
+    return dog_sema_advise_byte(checker, left, right->type) ||
+           dog_sema_advise_byte(checker, right, left->type);
+}
+
+static DogExpression *report_unequal(DogChecker *checker, const DogExpression *first,
+                                     DogSpan left_span, const DogExpression *second,
+                                     const DogAstLink *link) {
+    const DogType *left = first->type;
+    const DogType *right = second->type;
     if (is_equality(link->op) && left == &dog_type_any) {
         return report_operand(checker, link->op, link->op_span, left, left_span);
     }
     dog_sema_error(checker, link->op_span, "'%s' needs operands of one type, found '%s' and '%s'",
                    dog_operator_text(link->op), dog_sema_type_text(checker, left),
                    dog_sema_type_text(checker, right));
+    if (advise_character(checker, first, link->op, second)) return dog_node_invalid(checker);
     if (link->op == DOG_OPERATOR_MULTIPLY && left == &dog_type_string) {
         dog_sema_advise(checker, "'text.repeat(count)' repeats a string");
     } else if (should_give_way(left, right)) {
@@ -147,7 +171,7 @@ static DOG_NO_INLINE DogExpression *combine(DogChecker *checker, DogExpression *
         }
     }
     if (left->type != right->type && !dog_operator_is_shift(link->op)) {
-        return report_unequal(checker, left->type, left_span, right->type, link);
+        return report_unequal(checker, left, left_span, right, link);
     }
     DogOp op = operation_for(link->op, left->type);
     if (op == NO_OPERATION) {

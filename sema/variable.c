@@ -16,8 +16,23 @@ static const DogType *declared_type(DogChecker *checker, const DogAstBinder *bin
     return binder->type == NULL ? NULL : dog_check_type(checker, binder->type);
 }
 
+// Reports `let x = a && b`, whose value is a bool and so never what was meant. Returns the `a`.
+static const DogAstExpression *without_logic(DogChecker *checker, const DogAstExpression *ast) {
+    if (ast->kind != DOG_AST_BINARY) return ast;
+    const DogAstLink *link = ast->binary.links.items;
+    if (link->op != DOG_OPERATOR_AND && link->op != DOG_OPERATOR_OR) return ast;
+    dog_sema_error(checker, link->op_span, "a 'let' that unwraps cannot be joined with '%s'",
+                   dog_operator_text(link->op));
+    dog_sema_advise(checker, "unwrap first, and test the rest with an 'if' of its own");
+    while (ast->kind == DOG_AST_BINARY && ast->binary.links.items->op >= DOG_OPERATOR_AND) {
+        ast = ast->binary.first;
+    }
+    return ast;
+}
+
 DogExpression *dog_check_unwrapping(DogChecker *checker, const DogAstBinder *binder,
                                     const DogAstExpression *ast, const DogType **type) {
+    ast = without_logic(checker, ast);
     const DogType *declared = declared_type(checker, binder);
     const DogType *wanted = declared == NULL ? NULL : dog_sema_optional(checker, declared);
     DogExpression *value =
