@@ -29,6 +29,12 @@ class Benchmarks(Case):
                 output = self.succeeds(self.dog(f"{stem}.dog", row["full"]))
                 self.assertEqual(output, stem.with_suffix(".out").read_text())
 
+    @unittest.skipIf(SANITISERS, "too slow under a sanitiser")
+    def test_the_optimiser_changes_no_training_programs_output(self) -> None:
+        for path in sorted(BENCH.glob("training/*.dog")):
+            with self.subTest(path.stem):
+                self.assertEqual(self.succeeds(self.dog(path)), self.succeeds(self.dog("-O0", path)))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -190,9 +190,26 @@ static void expand_wide_comparison(DogExpander *e, Relation relation) {
     expand_test(e, relation, order, dog_spot_int(0));
 }
 
-static bool compares_as_word(const DogLayout *layout) {
-    return layout->slot_count == 1 &&
-           (layout->slots[0] == DOG_SLOT_BITS || layout->slots[0] == DOG_SLOT_OBJECT);
+static bool compares_by_bits(const DogLayout *layout) {
+    for (uint32_t i = 0; i < layout->slot_count; i++) {
+        if (layout->slots[i] != DOG_SLOT_BITS && layout->slots[i] != DOG_SLOT_OBJECT) return false;
+    }
+    return true;
+}
+
+static bool expand_equality(DogExpander *e, bool wants_equal) {
+    const DogLayout *layout = &e->instruction->type->value;
+    if (layout->slot_count > DOG_FEW_SLOTS || !compares_by_bits(layout)) return false;
+    if (layout->slot_count == 1) {
+        expand_comparison(e, wants_equal ? EQUAL : UNEQUAL);
+        return true;
+    }
+    DogRequest request = on_wide_operands(e, DOG_FAMILY_differ_few);
+    request.step.d = (int32_t)layout->slot_count;
+    DogSpot difference = dog_spot_spare(e, &dog_type_int);
+    dog_expander_compute(e, request, difference);
+    dog_expander_test_word(e, difference, wants_equal);
+    return true;
 }
 
 static void expand_loop(DogExpander *e) {
@@ -244,10 +261,7 @@ bool dog_expand_numbers(DogExpander *e) {
     case DOG_OP_EQ_STRING:
     case DOG_OP_NE_STRING: expand_string_equality(e, op == DOG_OP_EQ_STRING); break;
     case DOG_OP_EQ:
-    case DOG_OP_NE:
-        if (!compares_as_word(&instruction->type->value)) return false;
-        expand_comparison(e, op == DOG_OP_EQ ? EQUAL : UNEQUAL);
-        break;
+    case DOG_OP_NE: return expand_equality(e, op == DOG_OP_EQ);
     case DOG_OP_NOT_BOOL:
     case DOG_OP_IS_NIL: dog_expander_test_word(e, dog_spot_slot(dog_spot_of(e, 1), 0), true); break;
     case DOG_OP_JUMP_IF:

@@ -145,6 +145,18 @@ DOG_WORK(to_double_int) {
     return dog_give_real(m, modes, result, false);
 }
 
+// Gives 0 if the operands have the same bits. Each is `d` slots, of which the first two and the
+// last two are all.
+DOG_WORK(differ_few) {
+    const DogSlot *left = dog_slot_at(m->frame, m->step->b);
+    const DogSlot *right = dog_slot_at(m->frame, m->step->c);
+    size_t last = (uint32_t)m->step->d - 1;
+    uint64_t difference = (left[0].bits ^ right[0].bits) | (left[1].bits ^ right[1].bits) |
+                          (left[last - 1].bits ^ right[last - 1].bits) |
+                          (left[last].bits ^ right[last].bits);
+    return dog_give(m, modes, (DogSlot){.bits = difference});
+}
+
 DOG_WORK(eq_string) {
     DogSlot left = dog_left(m, modes);
     DogSlot right = dog_right(m, modes);
