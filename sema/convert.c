@@ -52,7 +52,7 @@ void dog_sema_advise_conversion(DogChecker *checker, const DogType *from, const 
     const char *value = dog_sema_quote(checker, span, "...");
     const DogType *content = dog_type_content(to);
     const char *wanted = dog_sema_type_text(checker, content);
-    const DogType *common = from == content ? NULL : common_interface(from, content);
+    const DogType *common = common_interface(from, content);
     bool is_int_and_enum = (from == &dog_type_int && content->kind == DOG_TYPE_ENUM) ||
                            (from->kind == DOG_TYPE_ENUM && content == &dog_type_int);
     if ((dog_type_is_number(from) && dog_type_is_number(content)) || is_int_and_enum) {
