@@ -25,7 +25,7 @@ static DogStatus apply(DogVm *vm, const Operation *operation, DogValue object, A
     DogHostWork *work = NULL;
     if (type != NULL && type->kind == DOG_TYPE_ARRAY) work = operation->on_array;
     if (type != NULL && type->kind == DOG_TYPE_TABLE) work = operation->on_table;
-    if (type != NULL && dog_record_has_fields(type)) work = operation->on_record;
+    if (type != NULL && dog_type_is_record(type)) work = operation->on_record;
     if (work == NULL) return dog_host_fail_value(vm, "the object", operation->wanted, object);
     return dog_host_run(vm, work, &access);
 }

@@ -62,7 +62,7 @@ static bool declares_something(const DogModule *module, uint32_t file) {
     }
     for (uint32_t i = 0; i < module->type_count; i++) {
         const DogType *type = module->types[i];
-        if (type->kind < DOG_TYPE_ENUM || type->kind == DOG_TYPE_VARIABLES) continue;
+        if (!dog_type_is_declared(type) || type->kind == DOG_TYPE_VARIABLES) continue;
         if (strcmp(type->file, module->files[file].name) == 0) return true;
     }
     return false;

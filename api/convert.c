@@ -67,8 +67,7 @@ static DogStatus take_handle(DogVm *vm, const DogType *type, DogValue value, Dog
 }
 
 static DogStatus take(DogVm *vm, const DogType *type, DogValue value, DogSlot *slots) {
-    bool holds_nil = type->kind == DOG_TYPE_OPTIONAL || type->kind == DOG_TYPE_ANY;
-    if (holds_nil && value.kind == DOG_NIL) {
+    if (dog_type_can_be_nil(type) && value.kind == DOG_NIL) {
         memset(slots, 0, type->value.slot_count * sizeof *slots);
         return DOG_OK;
     }

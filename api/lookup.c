@@ -19,14 +19,12 @@ static bool names(const DogModule *module, DogText wanted, const char *file, con
     return dog_text_equal(wanted, dog_text_of(name));
 }
 
-static bool is_declared(const DogType *type) { return type->kind >= DOG_TYPE_ENUM; }
-
 // Gives the VM's type, or NULL.
 static const DogType *find_declared(const DogProgram *program, DogText name) {
     const DogModule *module = program->module;
     for (uint32_t i = 0; i < module->type_count; i++) {
         const DogType *type = module->types[i];
-        if (!is_declared(type) || type->kind == DOG_TYPE_VARIABLES) continue;
+        if (!dog_type_is_declared(type) || type->kind == DOG_TYPE_VARIABLES) continue;
         if (!type->is_pub && type->kind != DOG_TYPE_EXTERN) continue;
         if (names(module, name, type->file, type->name)) return dog_program_type(program, type);
     }
@@ -38,7 +36,7 @@ static const DogType *find_spelled(const DogProgram *program, const char *text) 
     const DogModule *module = program->module;
     for (uint32_t i = 0; i < module->type_count; i++) {
         const DogType *type = module->types[i];
-        if (is_declared(type) && type->kind != DOG_TYPE_EXTERN) continue;
+        if (dog_type_is_declared(type) && type->kind != DOG_TYPE_EXTERN) continue;
         if (dog_spelling_is_type(text, type)) return dog_program_type(program, type);
     }
     return NULL;

@@ -78,8 +78,7 @@ DogStatus dog_record_set(DogVm *vm, const DogHandle *record, DogValue key, DogVa
     DogSlot *slots = NULL;
     status = dog_convert_in_scratch(vm, field->name, field->type, value, &slots);
     if (status != DOG_OK) return status;
-    if (dog_record_is_set(type) &&
-        (record->reference.set->watched & property_of(type, index)->bit)) {
+    if (dog_type_is_set(type) && (record->reference.set->watched & property_of(type, index)->bit)) {
         DogFrame *top = vm->run->frame;
         DogFrame *event = dog_event_store(vm, top, record->reference.set, property_of(type, index),
                                           field->offset, field->type, slots);
@@ -92,7 +91,7 @@ DogStatus dog_record_set(DogVm *vm, const DogHandle *record, DogValue key, DogVa
 
 DogStatus dog_record_names(DogVm *vm, const DogHandle *record, DogValue *array) {
     const DogType *type = record->type;
-    const DogTable *named = dog_record_is_set(type) ? dog_set_named(record->reference.set) : NULL;
+    const DogTable *named = dog_type_is_set(type) ? dog_set_named(record->reference.set) : NULL;
     const DogType *strings = dog_host_derive_type(vm, dog_type_array, &dog_type_string);
     DogArray *names = strings == NULL ? NULL : dog_list_names(vm, strings, type, named);
     return names == NULL ? DOG_THROWN : dog_convert_object(vm, &names->object, array);
@@ -155,7 +154,7 @@ DogStatus dog_watch(DogVm *vm, DogValue set, DogValue key, DogPropertyWatcher *w
                     void *context, DogValue *watch) {
     if (watcher == NULL) return dog_host_fail_null(vm, "watcher");
     const DogHandle *handle = dog_handle_find(vm, &set);
-    if (handle == NULL || handle->type == NULL || !dog_record_is_set(handle->type)) {
+    if (handle == NULL || handle->type == NULL || !dog_type_is_set(handle->type)) {
         return dog_host_fail_value(vm, "what is watched", "a property set", set);
     }
     Watching job = {handle, key, {.call = tell_host, .host = watcher, .data = context}, watch};

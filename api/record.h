@@ -5,18 +5,10 @@
 #include "api/convert.h"
 #include "vm/set.h"
 
-static inline bool dog_record_is_set(const DogType *type) {
-    return type->kind == DOG_TYPE_PROPS || type->kind == DOG_TYPE_VARIABLES;
-}
-
-static inline bool dog_record_has_fields(const DogType *type) {
-    return dog_record_is_set(type) || type->kind == DOG_TYPE_CLASS || type->kind == DOG_TYPE_STRUCT;
-}
-
 // `value` is a record's own slots: a struct's fields, or a reference.
 static inline DogSlot *dog_record_fields(const DogType *type, DogSlot *value) {
     if (type->kind == DOG_TYPE_STRUCT) return value;
-    return dog_record_is_set(type) ? value->set->fields : value->record->fields;
+    return dog_type_is_set(type) ? value->set->fields : value->record->fields;
 }
 
 // Whether the key is one that dog_find_field gave for this very type.

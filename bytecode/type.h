@@ -192,6 +192,9 @@ static inline const DogType *dog_type_content(const DogType *type) {
     return type != NULL && type->kind == DOG_TYPE_OPTIONAL ? type->element : type;
 }
 
+// Whether a source declares it, or it is a file's variables. Such a type is known by its name.
+static inline bool dog_type_is_declared(const DogType *type) { return type->kind >= DOG_TYPE_ENUM; }
+
 // Whether it is a props type or a file's variables, whose fields have events.
 static inline bool dog_type_is_set(const DogType *type) {
     return type->kind == DOG_TYPE_PROPS || type->kind == DOG_TYPE_VARIABLES;

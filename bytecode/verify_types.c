@@ -160,7 +160,7 @@ void dog_verify_types(DogInspection *inspection) {
     DogArena *arena = dog_arena_child(inspection->scratch);
     for (uint32_t i = 0; i < module->type_count; i++) {
         const DogType *type = inspection->type = module->types[i];
-        if (type->kind >= DOG_TYPE_ENUM) {
+        if (dog_type_is_declared(type)) {
             verify_declared(inspection, arena, type);
         } else {
             verify_composed(inspection, type);

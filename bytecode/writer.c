@@ -89,7 +89,7 @@ static void put_declaration(Writer *writer, const DogType *type) {
 static void put_type_entry(Writer *writer, const DogType *type) {
     const DogSignature *signature = &type->signature;
     put(writer, type->kind);
-    if (type->kind >= DOG_TYPE_ENUM) {
+    if (dog_type_is_declared(type)) {
         put_declaration(writer, type);
     } else if (type->kind == DOG_TYPE_FUNCTION) {
         put_types(writer, signature->parameters, signature->parameter_count);

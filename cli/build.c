@@ -69,8 +69,7 @@ static bool is_handwritten_c(const char *path) {
     if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) return false;
     DogBuffer file = dog_buffer_new(dog_allocator_default());
     dog_file_read(path, SIZE_MAX / 2, &file);
-    bool is_generated =
-        strncmp(dog_buffer_string(&file), DOG_C_FIRST_WORDS, strlen(DOG_C_FIRST_WORDS)) == 0;
+    bool is_generated = dog_text_starts_with(dog_buffer_text(&file), DOG_C_FIRST_WORDS);
     dog_buffer_free(&file);
     return !is_generated;
 }

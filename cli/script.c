@@ -43,11 +43,6 @@ static bool is_module(const char *path, DogText content) {
     return dog_module_has_magic(content) || dog_path_is_module(path);
 }
 
-static bool is_dump(DogText content) {
-    size_t length = sizeof DOG_DUMP_MAGIC - 1;
-    return content.length >= length && memcmp(content.bytes, DOG_DUMP_MAGIC, length) == 0;
-}
-
 int dog_script_open(DogScript *script, const char *path, const DogOptions *options,
                     DogScriptUse use) {
     bool is_input = strcmp(path, "-") == 0;
@@ -60,7 +55,7 @@ int dog_script_open(DogScript *script, const char *path, const DogOptions *optio
     DogText content = dog_buffer_text(&file);
     if (error != 0) {
         status = dog_terminal_fail_file("read", path, error);
-    } else if (is_dump(content)) {
+    } else if (dog_text_starts_with(content, DOG_DUMP_MAGIC)) {
         dog_terminal_error("%s is a dump, not a program; 'dog inspect' shows it", path);
         status = DOG_EXIT_USAGE;
     } else if (is_module(path, content)) {

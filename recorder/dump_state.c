@@ -21,10 +21,6 @@ enum {
     LARGEST_STATE = 64 << 20, // in bytes; past it, no more coroutines or sets begin
 };
 
-static bool is_set(const DogType *type) {
-    return type->kind == DOG_TYPE_PROPS || type->kind == DOG_TYPE_VARIABLES;
-}
-
 static void reach(DogDumper *dumper, const DogType *type, const DogSlot *slots) {
     if (!type->value.has_references || dumper->queue.count == MOST_REACHED) return;
     DogDatum datum = dog_datum_of(type, slots);
@@ -262,7 +258,7 @@ static void add_sets(DogDumper *dumper) {
     uint64_t added = 0, skipped = 0;
     for (uint32_t i = 0; i < dumper->queue.count; i++) {
         DogDatum datum = dumper->queue.items[i];
-        if (!is_set(datum.type)) {
+        if (!dog_type_is_set(datum.type)) {
             reach_inside(dumper, datum, &members_left);
         } else if (added < MOST_SETS && has_room(dumper)) {
             added++;

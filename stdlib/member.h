@@ -13,8 +13,7 @@
 static inline bool dog_datum_has_members(DogDatum datum) {
     if (datum.type == NULL) return false;
     DogTypeKind kind = datum.type->kind;
-    return kind == DOG_TYPE_ARRAY || kind == DOG_TYPE_TABLE || kind == DOG_TYPE_STRUCT ||
-           kind == DOG_TYPE_CLASS || kind == DOG_TYPE_PROPS || kind == DOG_TYPE_VARIABLES;
+    return kind == DOG_TYPE_ARRAY || kind == DOG_TYPE_TABLE || dog_type_is_record(datum.type);
 }
 
 // The members of an array, table, struct, object or property set:

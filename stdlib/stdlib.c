@@ -9,5 +9,5 @@ static DogHostCall *const functions[DOG_BUILTIN_COUNT] = {
 };
 
 DogHostCall *dog_stdlib_function(const DogBuiltin *builtin) {
-    return functions[builtin - dog_builtins];
+    return functions[dog_builtin_id(builtin)];
 }

@@ -53,7 +53,7 @@ static void list_declarations(DogLinker *linker, DogProgram *program) {
     const DogModule *module = program->module;
     for (uint32_t i = 0; i < module->type_count; i++) {
         const DogType *type = module->types[i];
-        if (type->kind < DOG_TYPE_ENUM) continue;
+        if (!dog_type_is_declared(type)) continue;
         const DogType *loaded = dog_program_type(program, type);
         if (dog_vm_type(loaded)->program == program)
             enter_type(linker, program, type)->constant = loaded;
@@ -104,7 +104,7 @@ static DogProgram *owner_of(const DogLinker *linker, const char *file) {
 }
 
 bool dog_link_owns_type(const DogLinker *linker, const DogType *type) {
-    return type->kind >= DOG_TYPE_ENUM && owner_of(linker, type->file) != NULL;
+    return dog_type_is_declared(type) && owner_of(linker, type->file) != NULL;
 }
 
 static bool report_missing(const DogLinker *linker, const char *file, const char *name) {

@@ -27,7 +27,7 @@ static void need_words(Needs *needs, const DogSource *source, DogSpan span) {
 // Recurses no deeper than DOG_TYPE_DEPTH_LIMIT.
 static void need_type(Needs *needs, const DogType *type) {
     if (type == NULL) return;
-    if (type->kind >= DOG_TYPE_ENUM) {
+    if (dog_type_is_declared(type)) {
         need_entry(needs, &needs->memory->by_file, dog_text_of(type->file));
     } else if (type->kind == DOG_TYPE_FUNCTION) {
         const DogSignature *parts = &type->signature;
