@@ -12,6 +12,7 @@ enum {
     FIRST_IN_TURN = 300, // allocations; after these the gaps grow, since loops repeat themselves
     GROWTH = 4,
     FEW_REQUESTS = 120,
+    MANY_REQUESTS = 1000,
     STEP_BUDGET = 3000,
     RECORDED_INSTRUCTIONS = 64,
 };
@@ -138,8 +139,9 @@ static size_t sweep(Host *host, Work *work, const Subject *subject) {
     restart(host);
     Outcome proper = perform(host, work, subject);
     size_t requests = host->requests, runs = 0;
-    // The cost grows as the cube of a case's requests, so a slice only samples the long ones.
-    size_t in_turn = takes_all || requests <= FEW_REQUESTS ? FIRST_IN_TURN : GROWTH;
+    // The cost grows as the cube of a case's requests, so the long ones are only sampled.
+    bool is_long = requests > (takes_all ? MANY_REQUESTS : FEW_REQUESTS);
+    size_t in_turn = is_long ? GROWTH : FIRST_IN_TURN;
     for (size_t first = 1; first <= requests; first += first < in_turn ? 1 : first / GROWTH) {
         for (size_t i = 0; i < DOG_COUNT(refusal_counts); i++, runs++) {
             refuse(host, work, subject, &proper, first, refusal_counts[i]);
