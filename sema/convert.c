@@ -47,6 +47,23 @@ bool dog_sema_advise_byte(DogChecker *checker, const DogExpression *value, const
     return true;
 }
 
+// The plain advice would lose a fraction in two cases, without a word.
+static void advise_number(DogChecker *checker, const DogType *from, const DogType *to,
+                          DogSpan span) {
+    DogText source = dog_source_slice(checker->file->source, span);
+    if (to == &dog_type_double && memchr(source.bytes, '/', source.length) != NULL) {
+        dog_sema_advise(
+            checker, "numbers never convert by themselves, and dividing integers drops "
+                     "the fraction: divide doubles, as in '1.0 / 2.0' or 'double(a) / double(b)'");
+        return;
+    }
+    dog_sema_advise(checker, "numbers never convert by themselves: write '%s(%s)'%s",
+                    dog_sema_type_text(checker, to), dog_sema_quote(checker, span, "..."),
+                    from == &dog_type_double
+                        ? " to drop the fraction, or start from a double such as '0.0' to keep it"
+                        : "");
+}
+
 void dog_sema_advise_conversion(DogChecker *checker, const DogType *from, const DogType *to,
                                 DogSpan span) {
     const char *value = dog_sema_quote(checker, span, "...");
@@ -56,8 +73,7 @@ void dog_sema_advise_conversion(DogChecker *checker, const DogType *from, const 
     bool is_int_and_enum = (from == &dog_type_int && content->kind == DOG_TYPE_ENUM) ||
                            (from->kind == DOG_TYPE_ENUM && content == &dog_type_int);
     if ((dog_type_is_number(from) && dog_type_is_number(content)) || is_int_and_enum) {
-        dog_sema_advise(checker, "numbers never convert by themselves: write '%s(%s)'", wanted,
-                        value);
+        advise_number(checker, from, content, span);
     } else if (from->kind == DOG_TYPE_OPTIONAL && to == &dog_type_bool &&
                from->element != &dog_type_bool) {
         dog_sema_advise(checker, "to test for a value, write '%s != nil' or use 'if let'", value);

@@ -147,9 +147,11 @@ static DogExpression *report_unequal(DogChecker *checker, const DogExpression *f
                    dog_operator_text(link->op), dog_sema_type_text(checker, left),
                    dog_sema_type_text(checker, right));
     if (advise_character(checker, first, link->op, second)) return dog_node_invalid(checker);
+    // In `x += y`, a conversion of `x` could not be assigned to.
+    bool is_number_target = first->kind == DOG_EXPRESSION_PREVIOUS && dog_type_is_number(left);
     if (link->op == DOG_OPERATOR_MULTIPLY && left == &dog_type_string) {
         dog_sema_advise(checker, "'text.repeat(count)' repeats a string");
-    } else if (should_give_way(left, right)) {
+    } else if (!is_number_target && should_give_way(left, right)) {
         dog_sema_advise_conversion(checker, left, right, left_span);
     } else {
         dog_sema_advise_conversion(checker, right, left, link->operand->span);

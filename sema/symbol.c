@@ -98,9 +98,12 @@ DogSymbol *dog_namespace_import(DogChecker *checker, const DogSymbol *module, Do
         if (module->module != NULL && dog_ast_name_was_skipped(module->module->ast, name.name)) {
             return NULL;
         }
-        dog_sema_error(checker, name.span, "module '%s' has no '%s'%s", module->name->bytes,
-                       name.name->bytes,
-                       dog_namespace_suggest(checker, module->members, name.name));
+        const char *text = name.name->bytes;
+        bool is_everywhere = dog_namespace_find(&checker->builtins, name.name) != NULL;
+        dog_sema_error(checker, name.span, "module '%s' has no '%s'%s", module->name->bytes, text,
+                       is_everywhere ? ""
+                                     : dog_namespace_suggest(checker, module->members, name.name));
+        if (is_everywhere) dog_sema_advise(checker, "'%s' needs no module: write it alone", text);
         return NULL;
     }
     if (!symbol->is_pub) {
