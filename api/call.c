@@ -1,4 +1,7 @@
-// api/call.c: calls from the host to scripts, and coroutines.
+// api/call.c: how the host runs script code: calls, what it provides to them, and coroutines.
+//
+// A call of a plain function (api/plain.h) converts nothing. If it is also the outermost, its
+// inputs go straight to the host's stack.
 #include "api/convert.h"
 #include "vm/context.h"
 #include "vm/host_stack.h"
@@ -49,8 +52,9 @@ static DogStatus take_inputs(DogVm *vm, const Call *call, DogSlot **slots) {
     for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
         const DogType *type = call->signature->parameters[i];
         DogStatus status = dog_convert_in(vm, "it", type, call->inputs[i], at);
-        if (status == DOG_MISUSE)
+        if (status == DOG_MISUSE) {
             dog_host_fail_within(vm, "input %u of '%s'", i + 1, name_of(call));
+        }
         if (status != DOG_OK) return status;
         at += type->value.slot_count;
     }

@@ -135,6 +135,7 @@ typedef struct PlainCall {
     _Alignas(max_align_t) DogValue result;
 } PlainCall;
 
+// Out of line, so that the usual ending saves few registers.
 static DOG_NO_INLINE DogWordResult finish_unusually(DogVm *vm, DogStatus status) {
     PlainCall *call = (PlainCall *)dog_host(vm)->scope;
     DogWordResult result = {0};

@@ -27,8 +27,9 @@ struct DogHandle {
 // Returns NULL unless the value is a live handle of this VM.
 DOG_INLINE DogHandle *dog_handle_find(const DogVm *vm, const DogValue *value) {
     const DogHandles *handles = &dog_host(vm)->handles;
-    if (DOG_UNLIKELY(value->private_index >= handles->count || value->private_stamp == 0))
+    if (DOG_UNLIKELY(value->private_index >= handles->count || value->private_stamp == 0)) {
         return NULL;
+    }
     DogHandle *handle = handles->items[value->private_index];
     return handle->stamp == value->private_stamp ? handle : NULL;
 }

@@ -101,7 +101,8 @@ DOG_DEFINE_BUILTIN(io_list_dir) {
 }
 
 // Reads up to `size` - 1 bytes, and stops after an LF. fgets cannot say how much it read, since a
-// line may hold a NUL and a signal may cut it short, so the room is first filled with LFs.
+// line may hold a NUL and a signal may cut it short, so the room is first filled with LFs. The
+// first LF is then the line's own if fgets's NUL follows it, or else the first byte not written.
 static size_t read_line_part(char *room, size_t size, FILE *input) {
     memset(room, '\n', size);
     bool is_terminated = fgets(room, (int)size, input) != NULL;

@@ -225,6 +225,6 @@ DOG_DEFINE_BUILTIN(array_sort_by) {
     Sorter sorter = {vm, width == 1 ? &script_on_words : &script_on_addresses, .width = width};
     if (!dog_callback_open(vm, &sorter.callback, less->routine, less)) return false;
     bool is_sorted = sort_from_copy(&sorter, array);
-    dog_callback_close(vm, &sorter.callback);
+    dog_callback_close(vm);
     return is_sorted;
 }

@@ -136,6 +136,7 @@ bool dog_context_inject(DogVm *vm, const DogContext *context, const DogString *n
         entry = find(vm, context, (Key){.type = type->element});
     }
     if (vm->halt != DOG_OK) return false;
+    // Most values are provided under the very type that is asked for, and need no conversion.
     if (entry != NULL && entry->any->type == type && type->value.slot_count == 1) {
         *result = *dog_any_value(entry->any);
         return true;

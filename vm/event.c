@@ -171,12 +171,14 @@ static DogFrame *set_key(DogVm *vm, DogFrame *top, DogSet *set, const DogPropert
                          const DogSlot *key, const DogSlot *value) {
     DogTable *table = table_of(set, property);
     DogSlot *place = dog_table_find(vm, table, key);
-    if (place != NULL)
+    if (place != NULL) {
         return overwrite(vm, top, set, property, key, place, 0, property->layout, value);
+    }
     DogFrame *frame = open_event(vm, top, set, property, key, NULL);
     if (frame == NULL) return NULL;
-    if (!dog_table_insert(vm, table, key, value))
+    if (!dog_table_insert(vm, table, key, value)) {
         return frame == top ? NULL : drop_event(vm, frame);
+    }
     note_old(vm, set, property, key, NULL);
     note_now(vm, top, set, property, value);
     return begin_event(vm, top, frame, value);

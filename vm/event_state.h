@@ -36,8 +36,7 @@ typedef enum DogMoment {
     DOG_MOMENT_COUNT,
 } DogMoment;
 
-// The parts that only the general form has. Those that give a frame give NULL after a throw or
-// halt.
+// The parts that only the general form has. A frame that they give is NULL after a throw or a halt.
 void dog_event_read_key(const DogVm *vm, DogEvent *event, DogSlot *value);
 DogFrame *dog_event_tell_specially(DogVm *vm, DogFrame *frame, const DogWatch *watch);
 DogFrame *dog_event_overflow(DogVm *vm, const DogProperty *property, const char *problem,

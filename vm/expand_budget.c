@@ -8,30 +8,30 @@
 // In slots moved.
 enum { WORK_A_STEP = 4096, WORK_OF_ALLOCATING = 64 };
 
-static uint64_t weigh(const DogExpander *e) {
-    const DogInstruction *instruction = e->instruction;
+static uint64_t weigh(const DogExpander *expander) {
+    const DogInstruction *instruction = expander->instruction;
     bool allocates = dog_operations[instruction->op].effects & DOG_EFFECT_ALLOCATES;
     uint64_t work = allocates ? WORK_OF_ALLOCATING : 1;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        if (e->types[i] != NULL) work += e->types[i]->value.slot_count;
+        if (expander->types[i] != NULL) work += expander->types[i]->value.slot_count;
     }
     return work;
 }
 
-void dog_expander_take_toll(DogExpander *e) {
-    e->unpaid_work += weigh(e);
-    if (e->unpaid_work < WORK_A_STEP) return;
-    DogStep step = {.k.bits = e->unpaid_work / WORK_A_STEP};
-    dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_toll, .step = step});
-    e->unpaid_work = 0;
+void dog_expander_take_toll(DogExpander *expander) {
+    expander->unpaid_work += weigh(expander);
+    if (expander->unpaid_work < WORK_A_STEP) return;
+    DogStep step = {.k.bits = expander->unpaid_work / WORK_A_STEP};
+    dog_expander_emit(expander, (DogRequest){.family = DOG_FAMILY_toll, .step = step});
+    expander->unpaid_work = 0;
 }
 
-void dog_expander_count_jumps_over_tolls(DogExpander *e) {
+void dog_expander_count_jumps_over_tolls(DogExpander *expander) {
     uint32_t next_toll = DOG_NONE;
-    for (uint32_t i = e->drafts.count; i-- > 0;) {
-        DogDraft *draft = &e->drafts.items[i];
+    for (uint32_t i = expander->drafts.count; i-- > 0;) {
+        DogDraft *draft = &expander->drafts.items[i];
         if (draft->shape.family == DOG_FAMILY_toll) next_toll = i;
         if (draft->target == DOG_NONE || draft->jumps_to_draft) continue;
-        if (e->starts[draft->target] > next_toll) draft->shape.result = DOG_MODE_b;
+        if (expander->starts[draft->target] > next_toll) draft->shape.result = DOG_MODE_b;
     }
 }

@@ -6,17 +6,17 @@
 // Wider values are copied by a loop.
 enum { LONGEST_UNROLLED_COPY = 4 };
 
-DogSpot dog_expander_stage(DogExpander *e, DogSpot spot) {
-    DogSpot copy = dog_spot_spare(e, spot.type);
+DogSpot dog_expander_stage(DogExpander *expander, DogSpot spot) {
+    DogSpot copy = dog_spot_spare(expander, spot.type);
     copy.is_real = spot.is_real;
-    dog_expander_move(e, copy, spot);
+    dog_expander_move(expander, copy, spot);
     return copy;
 }
 
-DogSpot dog_expander_settle(DogExpander *e, DogSpot spot) {
+DogSpot dog_expander_settle(DogExpander *expander, DogSpot spot) {
     bool is_settled =
         spot.where == DOG_IN_FRAME || (spot.where == DOG_IN_CONSTANT && dog_spot_width(&spot) == 1);
-    return is_settled ? spot : dog_expander_stage(e, spot);
+    return is_settled ? spot : dog_expander_stage(expander, spot);
 }
 
 static bool is_in_memory(const DogSpot *spot) {
@@ -28,7 +28,7 @@ static bool overlap(const DogSpot *a, const DogSpot *b) {
            b->offset < a->offset + dog_slot_bytes(dog_spot_width(a));
 }
 
-static void load_one(DogExpander *e, DogSpot to, DogSpot from) {
+static void load_one(DogExpander *expander, DogSpot to, DogSpot from) {
     to.is_real = from.is_real;
     DogRequest request = {.family = from.is_real ? DOG_FAMILY_move_double : DOG_FAMILY_move_word,
                           .left = from};
@@ -38,33 +38,33 @@ static void load_one(DogExpander *e, DogSpot to, DogSpot from) {
                          .left = dog_spot_address(&from),
                          .step.d = from.offset};
     }
-    dog_expander_compute(e, request, to);
+    dog_expander_compute(expander, request, to);
 }
 
-static void copy_constant(DogExpander *e, DogSpot to, DogSpot from, uint32_t width) {
+static void copy_constant(DogExpander *expander, DogSpot to, DogSpot from, uint32_t width) {
     if (width > DOG_COUNT(from.constant)) {
-        dog_expander_emit(
-            e, (DogRequest){.family = DOG_FAMILY_clear, .step = {.a = to.offset, .c = width}});
+        dog_expander_emit(expander, (DogRequest){.family = DOG_FAMILY_clear,
+                                                 .step = {.a = to.offset, .c = width}});
         return;
     }
     for (uint32_t i = 0; i < width; i++) {
-        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_copy,
-                                          .left = dog_spot_slot(from, i),
-                                          .step.a = to.offset + dog_slot_bytes(i)});
+        dog_expander_emit(expander, (DogRequest){.family = DOG_FAMILY_copy,
+                                                 .left = dog_spot_slot(from, i),
+                                                 .step.a = to.offset + dog_slot_bytes(i)});
     }
 }
 
-static void copy_slots(DogExpander *e, int32_t to, int32_t from, uint32_t width) {
+static void copy_slots(DogExpander *expander, int32_t to, int32_t from, uint32_t width) {
     if (width > LONGEST_UNROLLED_COPY) {
-        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_copy_many,
-                                          .step = {.a = to, .b = from, .c = width}});
+        dog_expander_emit(expander, (DogRequest){.family = DOG_FAMILY_copy_many,
+                                                 .step = {.a = to, .b = from, .c = width}});
         return;
     }
     for (uint32_t i = 0; i < width; i += 2) {
         int32_t first = dog_slot_bytes(i);
         int32_t second = dog_slot_bytes(i + 1 < width ? i + 1 : i);
         DogStep step = {.a = to + first, .b = from + first, .c = to + second, .d = from + second};
-        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_copy_two, .step = step});
+        dog_expander_emit(expander, (DogRequest){.family = DOG_FAMILY_copy_two, .step = step});
     }
 }
 
@@ -73,108 +73,112 @@ static DogFamily wide_family(DogFamily two, uint32_t width) {
     return two + (width > 2) + (width > DOG_FEW_SLOTS);
 }
 
-static void load_many(DogExpander *e, DogSpot to, DogSpot from) {
+static void load_many(DogExpander *expander, DogSpot to, DogSpot from) {
     uint32_t width = dog_spot_width(&from);
     if (from.where == DOG_IN_CONSTANT) {
-        copy_constant(e, to, from, width);
+        copy_constant(expander, to, from, width);
     } else if (is_in_memory(&from)) {
-        dog_expander_emit(e, (DogRequest){.family = wide_family(DOG_FAMILY_load_two, width),
-                                          .left = dog_spot_address(&from),
-                                          .step = {.a = to.offset, .c = width, .d = from.offset}});
+        dog_expander_emit(expander,
+                          (DogRequest){.family = wide_family(DOG_FAMILY_load_two, width),
+                                       .left = dog_spot_address(&from),
+                                       .step = {.a = to.offset, .c = width, .d = from.offset}});
     } else {
         // Copies run upward, which would overwrite a source that lies just below.
-        if (overlap(&to, &from) && to.offset > from.offset) from = dog_expander_stage(e, from);
-        copy_slots(e, to.offset, dog_expander_read(e, from), width);
+        if (overlap(&to, &from) && to.offset > from.offset) {
+            from = dog_expander_stage(expander, from);
+        }
+        copy_slots(expander, to.offset, dog_expander_read(expander, from), width);
     }
-    dog_expander_overwrite(e, to.offset, width);
+    dog_expander_overwrite(expander, to.offset, width);
 }
 
-void dog_expander_store(DogExpander *e, DogRequest request, DogFamily real, DogFamily reference) {
+void dog_expander_store(DogExpander *expander, DogRequest request, DogFamily real,
+                        DogFamily reference) {
     DogSpot *value = &request.stored;
-    if (value->is_real && dog_expander_mode(e, value) == DOG_MODE_x) {
+    if (value->is_real && dog_expander_mode(expander, value) == DOG_MODE_x) {
         request.family = real;
     } else {
         value->is_real = false;
         if (value->type->value.has_references) request.family = reference;
     }
-    dog_expander_emit(e, request);
+    dog_expander_emit(expander, request);
 }
 
-static void store_plainly(DogExpander *e, DogSpot to, DogSpot from) {
+static void store_plainly(DogExpander *expander, DogSpot to, DogSpot from) {
     DogRequest request = {
         .family = DOG_FAMILY_store_word, .left = dog_spot_address(&to), .step.d = to.offset};
     if (dog_spot_width(&from) == 1) {
         request.stored = from;
         // Outputs are slots of a frame, and so have no barrier.
-        dog_expander_store(e, request, DOG_FAMILY_store_double,
+        dog_expander_store(expander, request, DOG_FAMILY_store_double,
                            to.where == DOG_IN_OUTPUTS ? request.family
                                                       : DOG_FAMILY_store_reference);
         return;
     }
     request.family = wide_family(DOG_FAMILY_store_two, dog_spot_width(&from));
-    request.step.a = dog_expander_read(e, from);
+    request.step.a = dog_expander_read(expander, from);
     request.step.c = (int32_t)dog_spot_width(&from);
-    dog_expander_emit(e, request);
+    dog_expander_emit(expander, request);
 }
 
-static void store_property(DogExpander *e, DogSpot to, DogSpot from) {
+static void store_property(DogExpander *expander, DogSpot to, DogSpot from) {
     const DogProperty *property = to.property;
     DogRequest request = {.family = DOG_FAMILY_store_word_property,
                           .left = dog_spot_address(&to),
                           .step = {.c = __builtin_ctzll(property->bit), .d = to.offset}};
     if (property->type->value.slot_count == 1 && (uint32_t)request.step.c == property->index) {
         request.stored = from;
-        dog_expander_store(e, request, DOG_FAMILY_store_double_property,
+        dog_expander_store(expander, request, DOG_FAMILY_store_double_property,
                            DOG_FAMILY_store_reference_property);
         return;
     }
     request.family = DOG_FAMILY_unless_watched;
     request.result = DOG_MODE_j;
-    uint32_t unwatched = dog_expander_emit(e, request);
+    uint32_t unwatched = dog_expander_emit(expander, request);
 
-    DogOperationCall *call = dog_expander_new_call(e, dog_operation_store_property, "store");
+    DogOperationCall *call = dog_expander_new_call(expander, dog_operation_store_property, "store");
     call->property = property;
     call->part = to.type;
     call->index = (uint32_t)((to.offset - offsetof(DogSet, fields)) / sizeof(DogSlot));
-    dog_expander_call_out(e, &call->routine, (DogSpot[]){request.left, from}, 2, true);
+    dog_expander_call_out(expander, &call->routine, (DogSpot[]){request.left, from}, 2, true);
     uint32_t done =
-        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_jump, .result = DOG_MODE_j});
+        dog_expander_emit(expander, (DogRequest){.family = DOG_FAMILY_jump, .result = DOG_MODE_j});
 
-    dog_expander_land(e, unwatched);
-    store_plainly(e, to, from);
-    dog_expander_land(e, done);
+    dog_expander_land(expander, unwatched);
+    store_plainly(expander, to, from);
+    dog_expander_land(expander, done);
 }
 
-void dog_expander_check_variable(DogExpander *e, const DogSpot *spot) {
+void dog_expander_check_variable(DogExpander *expander, const DogSpot *spot) {
     if (spot->where != DOG_IN_FILE || spot->property == NULL ||
         dog_set_is_initialised(spot->constant[0].set, spot->property)) {
         return;
     }
-    DogOperationCall *call = dog_expander_new_call(e, dog_operation_check_variable, "check");
+    DogOperationCall *call = dog_expander_new_call(expander, dog_operation_check_variable, "check");
     call->variables = spot->constant[0].set;
     call->property = spot->property;
-    dog_expander_call_out(e, &call->routine, NULL, 0, false);
+    dog_expander_call_out(expander, &call->routine, NULL, 0, false);
 }
 
-void dog_expander_move(DogExpander *e, DogSpot to, DogSpot from) {
+void dog_expander_move(DogExpander *expander, DogSpot to, DogSpot from) {
     if (to.where == DOG_IN_FRAME) {
         if (from.where == DOG_IN_FRAME && from.offset == to.offset) {
-            dog_expander_read(e, from);
+            dog_expander_read(expander, from);
         } else if (dog_spot_width(&from) == 1) {
-            load_one(e, to, from);
+            load_one(expander, to, from);
         } else {
-            load_many(e, to, from);
+            load_many(expander, to, from);
         }
         return;
     }
-    dog_expander_check_variable(e, &to);
-    from = dog_expander_settle(e, from);
+    dog_expander_check_variable(expander, &to);
+    from = dog_expander_settle(expander, from);
     // An int may be stored from a bool, but a reference needs its barrier even if it becomes nil.
     from.type = to.type;
     if (to.property != NULL) {
-        store_property(e, to, from);
+        store_property(expander, to, from);
     } else {
-        store_plainly(e, to, from);
+        store_plainly(expander, to, from);
     }
 }
 
@@ -188,14 +192,14 @@ static bool clobbers_parts(const DogSpot *to, const DogSpot *parts, uint32_t cou
     return false;
 }
 
-void dog_expander_pack(DogExpander *e, DogSpot to, const DogSpot *parts, uint32_t count) {
+void dog_expander_pack(DogExpander *expander, DogSpot to, const DogSpot *parts, uint32_t count) {
     bool is_direct = !clobbers_parts(&to, parts, count);
-    DogSpot whole = is_direct ? to : dog_spot_spare(e, to.type);
+    DogSpot whole = is_direct ? to : dog_spot_spare(expander, to.type);
     DogSpot part = whole;
     for (uint32_t i = 0; i < count; i++) {
         part.type = parts[i].type;
-        dog_expander_move(e, part, parts[i]);
+        dog_expander_move(expander, part, parts[i]);
         part.offset += dog_slot_bytes(dog_spot_width(&part));
     }
-    if (!is_direct) dog_expander_move(e, to, whole);
+    if (!is_direct) dog_expander_move(expander, to, whole);
 }

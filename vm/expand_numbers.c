@@ -60,10 +60,10 @@ static bool commutes(DogFamily family) {
 
 // Where order is free, operands stand in the order of these modes, so that fewer kinds of step are
 // needed and more of them fuse. One with no mode is about to be loaded into an accumulator.
-static bool order_operands(const DogExpander *e, DogRequest *request) {
+static bool order_operands(const DogExpander *expander, DogRequest *request) {
     static const char order[] = "nxyrfk";
-    if (strchr(order, dog_expander_mode(e, &request->left)) <=
-        strchr(order, dog_expander_mode(e, &request->right))) {
+    if (strchr(order, dog_expander_mode(expander, &request->left)) <=
+        strchr(order, dog_expander_mode(expander, &request->right))) {
         return false;
     }
     DogSpot left = request->left;
@@ -90,12 +90,12 @@ static void divide_by_constant(DogRequest *request) {
     request->right.where = DOG_NOWHERE;
 }
 
-static void expand_arithmetic(DogExpander *e, DogFamily family) {
-    DogRequest request = {.family = family, .left = dog_spot_of(e, 1)};
-    if (e->instruction->operand_count == 3) request.right = dog_spot_of(e, 2);
-    if (commutes(family)) order_operands(e, &request);
+static void expand_arithmetic(DogExpander *expander, DogFamily family) {
+    DogRequest request = {.family = family, .left = dog_spot_of(expander, 1)};
+    if (expander->instruction->operand_count == 3) request.right = dog_spot_of(expander, 2);
+    if (commutes(family)) order_operands(expander, &request);
     if (family == DOG_FAMILY_div_int || family == DOG_FAMILY_mod_int) divide_by_constant(&request);
-    dog_expander_compute(e, request, dog_spot_of(e, 0));
+    dog_expander_compute(expander, request, dog_spot_of(expander, 0));
 }
 
 // In the order of their families.
@@ -105,22 +105,23 @@ static const Relation mirrored[] = {EQUAL, UNEQUAL, GREATER, AT_LEAST, LESS, AT_
 static const Relation negated[] = {UNEQUAL, EQUAL, AT_LEAST, GREATER, AT_MOST, LESS};
 
 // The jump after this instruction, if testing the result is all that anyone does with it.
-static const DogInstruction *sole_jump(const DogExpander *e) {
-    uint32_t next = e->slots.at + 1;
-    const DogInstruction *jump = e->instruction + 1;
-    DogOperand result = e->instruction->operands[0];
-    if (e->is_target[next] || (jump->op != DOG_OP_JUMP_IF && jump->op != DOG_OP_JUMP_UNLESS) ||
+static const DogInstruction *sole_jump(const DogExpander *expander) {
+    uint32_t next = expander->slots.at + 1;
+    const DogInstruction *jump = expander->instruction + 1;
+    DogOperand result = expander->instruction->operands[0];
+    if (expander->is_target[next] ||
+        (jump->op != DOG_OP_JUMP_IF && jump->op != DOG_OP_JUMP_UNLESS) ||
         result.place != DOG_PLACE_REGISTER || jump->operands[0].place != result.place ||
         jump->operands[0].index != result.index) {
         return NULL;
     }
-    const DogVariable *variable = dog_occupancy_taker(&e->slots, result.place, result.index);
+    const DogVariable *variable = dog_occupancy_taker(&expander->slots, result.place, result.index);
     bool lives_on = variable->is_shared || dog_variable_is_live(variable, next + 1) ||
                     dog_variable_is_live(variable, jump->operands[1].index);
     return lives_on ? NULL : jump;
 }
 
-static void branch_on(DogExpander *e, Relation relation, DogRequest request, bool when,
+static void branch_on(DogExpander *expander, Relation relation, DogRequest request, bool when,
                       uint32_t target) {
     if (request.left.is_real && !when && relation >= LESS) {
         request.family = DOG_FAMILY_unless_lt_double + (relation - LESS);
@@ -134,60 +135,61 @@ static void branch_on(DogExpander *e, Relation relation, DogRequest request, boo
         request.family = relation == EQUAL ? DOG_FAMILY_if_zero : DOG_FAMILY_if_set;
         request.right.where = DOG_NOWHERE;
     }
-    dog_expander_branch(e, request, target);
+    dog_expander_branch(expander, request, target);
 }
 
-static void expand_test(DogExpander *e, Relation relation, DogSpot left, DogSpot right) {
+static void expand_test(DogExpander *expander, Relation relation, DogSpot left, DogSpot right) {
     DogRequest request = {.left = left, .right = right};
-    if (order_operands(e, &request)) relation = mirrored[relation];
-    const DogInstruction *jump = sole_jump(e);
+    if (order_operands(expander, &request)) relation = mirrored[relation];
+    const DogInstruction *jump = sole_jump(expander);
     if (jump != NULL) {
-        e->skips_next = true;
-        branch_on(e, relation, request, jump->op == DOG_OP_JUMP_IF, jump->operands[1].index);
+        expander->skips_next = true;
+        branch_on(expander, relation, request, jump->op == DOG_OP_JUMP_IF, jump->operands[1].index);
         return;
     }
     request.family = (left.is_real ? DOG_FAMILY_eq_double : DOG_FAMILY_eq_int) + relation;
-    dog_expander_compute(e, request, dog_spot_of(e, 0));
+    dog_expander_compute(expander, request, dog_spot_of(expander, 0));
 }
 
-void dog_expander_test_word(DogExpander *e, DogSpot word, bool wants_zero) {
-    expand_test(e, wants_zero ? EQUAL : UNEQUAL, word, dog_spot_int(0));
+void dog_expander_test_word(DogExpander *expander, DogSpot word, bool wants_zero) {
+    expand_test(expander, wants_zero ? EQUAL : UNEQUAL, word, dog_spot_int(0));
 }
 
-static void expand_comparison(DogExpander *e, Relation relation) {
-    expand_test(e, relation, dog_spot_of(e, 1), dog_spot_of(e, 2));
+static void expand_comparison(DogExpander *expander, Relation relation) {
+    expand_test(expander, relation, dog_spot_of(expander, 1), dog_spot_of(expander, 2));
 }
 
-static void expand_string_equality(DogExpander *e, bool wants_equal) {
-    DogRequest request = {
-        .family = DOG_FAMILY_eq_string, .left = dog_spot_of(e, 1), .right = dog_spot_of(e, 2)};
-    order_operands(e, &request);
-    DogSpot equal = dog_spot_spare(e, &dog_type_bool);
-    dog_expander_compute(e, request, equal);
-    dog_expander_test_word(e, equal, !wants_equal);
+static void expand_string_equality(DogExpander *expander, bool wants_equal) {
+    DogRequest request = {.family = DOG_FAMILY_eq_string,
+                          .left = dog_spot_of(expander, 1),
+                          .right = dog_spot_of(expander, 2)};
+    order_operands(expander, &request);
+    DogSpot equal = dog_spot_spare(expander, &dog_type_bool);
+    dog_expander_compute(expander, request, equal);
+    dog_expander_test_word(expander, equal, !wants_equal);
 }
 
-static DogRequest on_wide_operands(DogExpander *e, DogFamily family) {
+static DogRequest on_wide_operands(DogExpander *expander, DogFamily family) {
     DogRequest request = {.family = family};
-    request.left = dog_expander_settle(e, dog_spot_of(e, 1));
-    request.right = dog_expander_settle(e, dog_spot_of(e, 2));
+    request.left = dog_expander_settle(expander, dog_spot_of(expander, 1));
+    request.right = dog_expander_settle(expander, dog_spot_of(expander, 2));
     return request;
 }
 
-static void expand_wide_arithmetic(DogExpander *e, DogFamily family) {
-    DogRequest request = on_wide_operands(e, family);
-    DogSpot result = dog_spot_of(e, 0);
-    DogSpot slots = result.where == DOG_IN_FRAME ? result : dog_spot_spare(e, result.type);
+static void expand_wide_arithmetic(DogExpander *expander, DogFamily family) {
+    DogRequest request = on_wide_operands(expander, family);
+    DogSpot result = dog_spot_of(expander, 0);
+    DogSpot slots = result.where == DOG_IN_FRAME ? result : dog_spot_spare(expander, result.type);
     request.step.a = slots.offset;
-    dog_expander_emit(e, request);
-    dog_expander_forget(e);
-    if (result.where != DOG_IN_FRAME) dog_expander_move(e, result, slots);
+    dog_expander_emit(expander, request);
+    dog_expander_forget(expander);
+    if (result.where != DOG_IN_FRAME) dog_expander_move(expander, result, slots);
 }
 
-static void expand_wide_comparison(DogExpander *e, Relation relation) {
-    DogSpot order = dog_spot_spare(e, &dog_type_int);
-    dog_expander_compute(e, on_wide_operands(e, DOG_FAMILY_order_int128), order);
-    expand_test(e, relation, order, dog_spot_int(0));
+static void expand_wide_comparison(DogExpander *expander, Relation relation) {
+    DogSpot order = dog_spot_spare(expander, &dog_type_int);
+    dog_expander_compute(expander, on_wide_operands(expander, DOG_FAMILY_order_int128), order);
+    expand_test(expander, relation, order, dog_spot_int(0));
 }
 
 static bool compares_by_bits(const DogLayout *layout) {
@@ -197,97 +199,102 @@ static bool compares_by_bits(const DogLayout *layout) {
     return true;
 }
 
-static bool expand_equality(DogExpander *e, bool wants_equal) {
-    const DogLayout *layout = &e->instruction->type->value;
+static bool expand_equality(DogExpander *expander, bool wants_equal) {
+    const DogLayout *layout = &expander->instruction->type->value;
     if (layout->slot_count > DOG_FEW_SLOTS || !compares_by_bits(layout)) return false;
     if (layout->slot_count == 1) {
-        expand_comparison(e, wants_equal ? EQUAL : UNEQUAL);
+        expand_comparison(expander, wants_equal ? EQUAL : UNEQUAL);
         return true;
     }
-    DogRequest request = on_wide_operands(e, DOG_FAMILY_differ_few);
+    DogRequest request = on_wide_operands(expander, DOG_FAMILY_differ_few);
     request.step.d = (int32_t)layout->slot_count;
-    DogSpot difference = dog_spot_spare(e, &dog_type_int);
-    dog_expander_compute(e, request, difference);
-    dog_expander_test_word(e, difference, wants_equal);
+    DogSpot difference = dog_spot_spare(expander, &dog_type_int);
+    dog_expander_compute(expander, request, difference);
+    dog_expander_test_word(expander, difference, wants_equal);
     return true;
 }
 
-static void expand_loop(DogExpander *e) {
-    DogFamily through = e->instruction->op == DOG_OP_LOOP_THROUGH;
-    DogSpot step = dog_spot_of(e, 2);
+static void expand_loop(DogExpander *expander) {
+    DogFamily through = expander->instruction->op == DOG_OP_LOOP_THROUGH;
+    DogSpot step = dog_spot_of(expander, 2);
     int64_t stride = step.constant[0].integer;
-    DogRequest request = {.result = DOG_MODE_b, .right = dog_spot_of(e, 1)};
-    request.step.b = dog_expander_read(e, dog_spot_of(e, 0));
+    DogRequest request = {.result = DOG_MODE_b, .right = dog_spot_of(expander, 1)};
+    request.step.b = dog_expander_read(expander, dog_spot_of(expander, 0));
     if (step.where == DOG_IN_CONSTANT && stride == (int32_t)stride) {
         request.family =
             (stride == 1 ? DOG_FAMILY_count_before : DOG_FAMILY_stride_before) + through;
         request.step.d = (int32_t)stride;
     } else {
         request.family = DOG_FAMILY_loop_before + through;
-        request.step.d = dog_expander_read(e, step);
+        request.step.d = dog_expander_read(expander, step);
     }
-    dog_expander_branch(e, request, e->instruction->operands[3].index);
-    e->in_word = 0;
+    dog_expander_branch(expander, request, expander->instruction->operands[3].index);
+    expander->in_word = 0; // a loop that ends leaves a count there that it has not stored
 }
 
-static void expand_check(DogExpander *e, DogCheck check, uint64_t most, DogSpot result) {
+static void expand_check(DogExpander *expander, DogCheck check, uint64_t most, DogSpot result) {
     DogRequest request = {.family = DOG_FAMILY_check_at_most,
-                          .left = dog_spot_of(e, e->instruction->result_count),
+                          .left = dog_spot_of(expander, expander->instruction->result_count),
                           .step = {.c = check, .k.bits = most}};
-    dog_expander_compute(e, request, result);
+    dog_expander_compute(expander, request, result);
 }
 
-bool dog_expand_numbers(DogExpander *e) {
-    const DogInstruction *instruction = e->instruction;
+bool dog_expand_numbers(DogExpander *expander) {
+    const DogInstruction *instruction = expander->instruction;
     DogOp op = instruction->op;
     DogFamily family = arithmetic_family(op);
     if (family != DOG_FAMILY_NONE) {
-        expand_arithmetic(e, family);
+        expand_arithmetic(expander, family);
         return true;
     }
     switch (op) {
     case DOG_OP_EQ_INT ... DOG_OP_LE_INT:
-        expand_comparison(e, (Relation)(op - DOG_OP_EQ_INT));
+        expand_comparison(expander, (Relation)(op - DOG_OP_EQ_INT));
         break;
     case DOG_OP_EQ_DOUBLE ... DOG_OP_LE_DOUBLE:
-        expand_comparison(e, (Relation)(op - DOG_OP_EQ_DOUBLE));
+        expand_comparison(expander, (Relation)(op - DOG_OP_EQ_DOUBLE));
         break;
     case DOG_OP_ADD_INT128 ... DOG_OP_MUL_INT128:
-        expand_wide_arithmetic(e, DOG_FAMILY_add_int128 + (op - DOG_OP_ADD_INT128));
+        expand_wide_arithmetic(expander, DOG_FAMILY_add_int128 + (op - DOG_OP_ADD_INT128));
         break;
     case DOG_OP_EQ_INT128 ... DOG_OP_LE_INT128:
-        expand_wide_comparison(e, (Relation)(op - DOG_OP_EQ_INT128));
+        expand_wide_comparison(expander, (Relation)(op - DOG_OP_EQ_INT128));
         break;
     case DOG_OP_EQ_STRING:
-    case DOG_OP_NE_STRING: expand_string_equality(e, op == DOG_OP_EQ_STRING); break;
+    case DOG_OP_NE_STRING: expand_string_equality(expander, op == DOG_OP_EQ_STRING); break;
     case DOG_OP_EQ:
-    case DOG_OP_NE: return expand_equality(e, op == DOG_OP_EQ);
+    case DOG_OP_NE: return expand_equality(expander, op == DOG_OP_EQ);
     case DOG_OP_NOT_BOOL:
-    case DOG_OP_IS_NIL: dog_expander_test_word(e, dog_spot_slot(dog_spot_of(e, 1), 0), true); break;
+    case DOG_OP_IS_NIL:
+        dog_expander_test_word(expander, dog_spot_slot(dog_spot_of(expander, 1), 0), true);
+        break;
     case DOG_OP_JUMP_IF:
     case DOG_OP_JUMP_UNLESS:
-        branch_on(e, UNEQUAL, (DogRequest){.left = dog_spot_of(e, 0), .right = dog_spot_int(0)},
+        branch_on(expander, UNEQUAL,
+                  (DogRequest){.left = dog_spot_of(expander, 0), .right = dog_spot_int(0)},
                   op == DOG_OP_JUMP_IF, instruction->operands[1].index);
         break;
     case DOG_OP_SWITCH:
-        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_jump_table,
-                                          .result = DOG_MODE_b,
-                                          .left = dog_spot_of(e, 0),
-                                          .step.c = (int32_t)instruction->operand_count - 1});
-        dog_expander_forget(e);
+        dog_expander_emit(expander,
+                          (DogRequest){.family = DOG_FAMILY_jump_table,
+                                       .result = DOG_MODE_b,
+                                       .left = dog_spot_of(expander, 0),
+                                       .step.c = (int32_t)instruction->operand_count - 1});
+        dog_expander_forget(expander);
         break;
     case DOG_OP_LOOP_BEFORE:
-    case DOG_OP_LOOP_THROUGH: expand_loop(e); break;
+    case DOG_OP_LOOP_THROUGH: expand_loop(expander); break;
     case DOG_OP_CHECK_STEP:
-        dog_expander_emit(e, (DogRequest){.family = DOG_FAMILY_check_set,
-                                          .left = dog_spot_of(e, 0),
-                                          .step.c = DOG_CHECK_STEP});
+        dog_expander_emit(expander, (DogRequest){.family = DOG_FAMILY_check_set,
+                                                 .left = dog_spot_of(expander, 0),
+                                                 .step.c = DOG_CHECK_STEP});
         break;
     case DOG_OP_CHECK_COUNT:
-        expand_check(e, DOG_CHECK_COUNT, INT64_MAX, dog_spot_spare(e, &dog_type_int));
+        expand_check(expander, DOG_CHECK_COUNT, INT64_MAX, dog_spot_spare(expander, &dog_type_int));
         break;
     case DOG_OP_INT_TO_ENUM:
-        expand_check(e, DOG_CHECK_ENUM, instruction->type->field_count - 1, dog_spot_of(e, 0));
+        expand_check(expander, DOG_CHECK_ENUM, instruction->type->field_count - 1,
+                     dog_spot_of(expander, 0));
         break;
     default: return false;
     }

@@ -29,80 +29,86 @@ DogSpot dog_spot_as_word(DogSpot spot) {
     return spot;
 }
 
-DogSpot dog_spot_at(DogExpander *e, int32_t offset, const DogType *type) {
+DogSpot dog_spot_at(DogExpander *expander, int32_t offset, const DogType *type) {
     DogSpot spot = new_spot(DOG_IN_FRAME, offset, type);
-    spot.holder = e->is_stored.count;
-    DOG_PUSH(e->scratch, &e->is_stored, false);
+    spot.holder = expander->is_stored.count;
+    DOG_PUSH(expander->scratch, &expander->is_stored, false);
     return spot;
 }
 
-int32_t dog_expander_take_spare(DogExpander *e, uint32_t slots) {
-    if ((uint64_t)e->spare + (uint64_t)slots * sizeof(DogSlot) > LARGEST_FRAME) {
-        dog_arena_abandon(e->scratch);
+int32_t dog_expander_take_spare(DogExpander *expander, uint32_t slots) {
+    if ((uint64_t)expander->spare + (uint64_t)slots * sizeof(DogSlot) > LARGEST_FRAME) {
+        dog_arena_abandon(expander->scratch);
     }
-    int32_t offset = e->spare;
-    e->spare += dog_slot_bytes(slots);
-    if (e->spare > e->need) e->need = e->spare;
-    if (e->spare > e->size + dog_slot_offset(0)) e->settled_from = e->drafts.count;
+    int32_t offset = expander->spare;
+    expander->spare += dog_slot_bytes(slots);
+    if (expander->spare > expander->need) expander->need = expander->spare;
+    if (expander->spare > expander->size + dog_slot_offset(0)) {
+        expander->settled_from = expander->drafts.count;
+    }
     return offset;
 }
 
-DogSpot dog_spot_spare(DogExpander *e, const DogType *type) {
-    return dog_spot_at(e, dog_expander_take_spare(e, type->value.slot_count), type);
+DogSpot dog_spot_spare(DogExpander *expander, const DogType *type) {
+    return dog_spot_at(expander, dog_expander_take_spare(expander, type->value.slot_count), type);
 }
 
-static DogSpot constant_spot(const DogExpander *e, uint32_t index, const DogType *type) {
+static DogSpot constant_spot(const DogExpander *expander, uint32_t index, const DogType *type) {
     DogSpot spot = new_spot(DOG_IN_CONSTANT, 0, type);
-    dog_program_constant(e->program, index, spot.constant);
+    dog_program_constant(expander->program, index, spot.constant);
     return spot;
 }
 
-static uint32_t index_of(const DogExpander *e, const DogVariable *variable) {
-    return (uint32_t)(variable - e->function->variables);
+static uint32_t index_of(const DogExpander *expander, const DogVariable *variable) {
+    return (uint32_t)(variable - expander->function->variables);
 }
 
-DogSpot dog_spot_variable(const DogExpander *e, const DogVariable *in_register) {
+DogSpot dog_spot_variable(const DogExpander *expander, const DogVariable *in_register) {
     DogSpot spot = new_spot(DOG_IN_FRAME, dog_slot_offset(in_register->slot), in_register->type);
-    spot.holder = index_of(e, in_register);
+    spot.holder = index_of(expander, in_register);
     return spot;
 }
 
-static DogSpot register_spot(DogExpander *e, uint32_t slot, const DogType *type, bool is_result) {
-    const DogVariable *variable = is_result
-                                      ? dog_occupancy_taker(&e->slots, DOG_PLACE_REGISTER, slot)
-                                      : dog_occupancy_holder(&e->slots, DOG_PLACE_REGISTER, slot);
-    if (variable == NULL) return dog_spot_at(e, dog_slot_offset(slot), type);
+static DogSpot register_spot(DogExpander *expander, uint32_t slot, const DogType *type,
+                             bool is_result) {
+    const DogVariable *variable =
+        is_result ? dog_occupancy_taker(&expander->slots, DOG_PLACE_REGISTER, slot)
+                  : dog_occupancy_holder(&expander->slots, DOG_PLACE_REGISTER, slot);
+    if (variable == NULL) return dog_spot_at(expander, dog_slot_offset(slot), type);
     DogSpot spot = new_spot(DOG_IN_FRAME, dog_slot_offset(slot), type);
-    spot.holder = index_of(e, variable);
+    spot.holder = index_of(expander, variable);
     return spot;
 }
 
-static DogSpot record_spot(DogExpander *e, DogOperand operand, const DogType *type) {
-    const DogType *record =
-        dog_program_type(e->program, dog_occupancy_record(&e->slots, e->program->module, operand));
-    bool is_set = record->kind == DOG_TYPE_PROPS || record->kind == DOG_TYPE_VARIABLES;
+static DogSpot record_spot(DogExpander *expander, DogOperand operand, const DogType *type) {
+    const DogType *record = dog_program_type(
+        expander->program,
+        dog_occupancy_record(&expander->slots, expander->program->module, operand));
+    bool is_set = dog_type_is_set(record);
     size_t offset = (is_set ? offsetof(DogSet, fields) : offsetof(DogRecord, fields)) +
                     operand.index * sizeof(DogSlot);
     DogSpot object =
         operand.place == DOG_PLACE_FILE
-            ? dog_spot_constant((DogSlot){.set = e->program->variables[operand.base]})
-            : register_spot(e, operand.place == DOG_PLACE_BOUND ? 0 : operand.base, record, false);
+            ? dog_spot_constant((DogSlot){.set = expander->program->variables[operand.base]})
+            : register_spot(expander, operand.place == DOG_PLACE_BOUND ? 0 : operand.base, record,
+                            false);
     DogSpot spot = dog_spot_field(object, offset, type);
     if (is_set) spot.property = dog_set_property_at(record, operand.index);
     return spot;
 }
 
-DogSpot dog_spot_of(DogExpander *e, uint32_t operand) {
-    DogOperand from = e->instruction->operands[operand];
-    const DogType *type = e->types[operand];
-    if (type->id != DOG_NONE)
-        type = dog_program_type(e->program, type); // see bytecode/instruction.h
+DogSpot dog_spot_of(DogExpander *expander, uint32_t operand) {
+    DogOperand from = expander->instruction->operands[operand];
+    const DogType *type = expander->types[operand];
+    // A type with no id is in no table: see bytecode/instruction.h.
+    if (type->id != DOG_NONE) type = dog_program_type(expander->program, type);
     switch (from.place) {
     case DOG_PLACE_REGISTER:
-        return register_spot(e, from.index, type, operand < e->instruction->result_count);
+        return register_spot(expander, from.index, type,
+                             operand < expander->instruction->result_count);
     case DOG_PLACE_OUTPUT: return new_spot(DOG_IN_OUTPUTS, dog_slot_bytes(from.index), type);
-    case DOG_PLACE_CONSTANT: return constant_spot(e, from.index, type);
-    default: return record_spot(e, from, type);
+    case DOG_PLACE_CONSTANT: return constant_spot(expander, from.index, type);
+    default: return record_spot(expander, from, type);
     }
 }
 

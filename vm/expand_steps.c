@@ -13,10 +13,12 @@ static DogMode plain_mode(const DogSpot *spot) {
     }
 }
 
-DogMode dog_expander_mode(const DogExpander *e, const DogSpot *spot) {
+DogMode dog_expander_mode(const DogExpander *expander, const DogSpot *spot) {
     if (spot->where == DOG_IN_FRAME) {
-        if (spot->offset == (spot->is_real ? e->in_real : e->in_word)) return DOG_MODE_x;
-        if (spot->is_real && spot->offset == e->in_previous) return DOG_MODE_y;
+        if (spot->offset == (spot->is_real ? expander->in_real : expander->in_word)) {
+            return DOG_MODE_x;
+        }
+        if (spot->is_real && spot->offset == expander->in_previous) return DOG_MODE_y;
     }
     return plain_mode(spot);
 }
@@ -29,13 +31,15 @@ static bool is_possible(DogStepShape shape) {
 }
 
 // Tries each operand in its accumulator before its plain mode, one bit of `plain` for each.
-static bool find_shape(const DogExpander *e, const DogRequest *request, DogStepShape *shape) {
+static bool find_shape(const DogExpander *expander, const DogRequest *request,
+                       DogStepShape *shape) {
     const DogSpot *spots[] = {&request->right, &request->left, &request->stored};
     for (unsigned plain = 0; plain < 8; plain++) {
         DogMode modes[3];
         bool is_reachable = true;
         for (unsigned i = 0; i < 3; i++) {
-            modes[i] = plain >> i & 1 ? plain_mode(spots[i]) : dog_expander_mode(e, spots[i]);
+            modes[i] =
+                plain >> i & 1 ? plain_mode(spots[i]) : dog_expander_mode(expander, spots[i]);
             is_reachable &= modes[i] != DOG_MODE_n || spots[i]->where == DOG_NOWHERE;
         }
         if (!is_reachable) return false;
@@ -62,9 +66,9 @@ static bool takes_right(const DogRequest *request) {
 }
 
 // Every family takes slots, so moving operands there one by one ends with a shape that it has.
-static DogStepShape choose_shape(DogExpander *e, DogRequest *request) {
+static DogStepShape choose_shape(DogExpander *expander, DogRequest *request) {
     DogStepShape shape;
-    while (!find_shape(e, request, &shape)) {
+    while (!find_shape(expander, request, &shape)) {
         DogSpot *spot = &request->right;
         if (can_be_staged(&request->stored)) {
             spot = &request->stored;
@@ -72,12 +76,12 @@ static DogStepShape choose_shape(DogExpander *e, DogRequest *request) {
                    (!can_be_staged(spot) || takes_right(request))) {
             spot = &request->left;
         }
-        *spot = dog_expander_stage(e, *spot);
+        *spot = dog_expander_stage(expander, *spot);
     }
     return shape;
 }
 
-static void place_operand(DogExpander *e, DogStep *step, int32_t *slot, DogMode mode,
+static void place_operand(DogExpander *expander, DogStep *step, int32_t *slot, DogMode mode,
                           const DogSpot *spot) {
     if (spot->where == DOG_NOWHERE) return;
     if (mode == DOG_MODE_k) step->k = spot->constant[0];
@@ -86,21 +90,23 @@ static void place_operand(DogExpander *e, DogStep *step, int32_t *slot, DogMode 
         *slot = spot->base;
         step->d = spot->offset;
     }
-    if (mode == DOG_MODE_r || mode == DOG_MODE_f) e->is_stored.items[spot->holder] = true;
+    if (mode == DOG_MODE_r || mode == DOG_MODE_f) expander->is_stored.items[spot->holder] = true;
 }
 
-void dog_expander_forget(DogExpander *e) { e->in_word = e->in_real = e->in_previous = 0; }
+void dog_expander_forget(DogExpander *expander) {
+    expander->in_word = expander->in_real = expander->in_previous = 0;
+}
 
 // For steps whose effect on the accumulators is not that of giving a result.
-static void follow(DogExpander *e, DogStepShape shape) {
+static void follow(DogExpander *expander, DogStepShape shape) {
     switch ((DogFamily)shape.family) {
     case DOG_FAMILY_store_word_property:
     case DOG_FAMILY_store_double_property:
     case DOG_FAMILY_store_reference_property:
         // An event loses the accumulators, but leaves its set in `word`.
-        if (shape.left != DOG_MODE_x) e->in_word = 0;
-        e->in_real = e->in_previous = 0;
-        e->settled_from = e->drafts.count;
+        if (shape.left != DOG_MODE_x) expander->in_word = 0;
+        expander->in_real = expander->in_previous = 0;
+        expander->settled_from = expander->drafts.count;
         break;
     case DOG_FAMILY_locate:
     case DOG_FAMILY_locate_key:
@@ -112,7 +118,7 @@ static void follow(DogExpander *e, DogStepShape shape) {
     case DOG_FAMILY_need_pair:
     case DOG_FAMILY_new_object:
     case DOG_FAMILY_push_bool:
-    case DOG_FAMILY_push_word: e->in_word = 0; break;
+    case DOG_FAMILY_push_word: expander->in_word = 0; break;
     case DOG_FAMILY_find_wide:
     case DOG_FAMILY_need_wide:
     case DOG_FAMILY_next_key:
@@ -126,78 +132,79 @@ static void follow(DogExpander *e, DogStepShape shape) {
     case DOG_FAMILY_resume:
     case DOG_FAMILY_yield:
     case DOG_FAMILY_enter_unit:
-        dog_expander_forget(e);
-        e->settled_from = e->drafts.count;
+        dog_expander_forget(expander);
+        expander->settled_from = expander->drafts.count;
         break;
     default: break;
     }
 }
 
-uint32_t dog_expander_append(DogExpander *e, DogStepShape shape, DogStep step) {
-    DOG_PUSH(e->scratch, &e->drafts,
-             (DogDraft){step, shape, e->slots.at, .result_holder = DOG_NONE, .target = DOG_NONE});
-    follow(e, shape);
-    return e->drafts.count - 1;
+uint32_t dog_expander_append(DogExpander *expander, DogStepShape shape, DogStep step) {
+    DOG_PUSH(
+        expander->scratch, &expander->drafts,
+        (DogDraft){step, shape, expander->slots.at, .result_holder = DOG_NONE, .target = DOG_NONE});
+    follow(expander, shape);
+    return expander->drafts.count - 1;
 }
 
-uint32_t dog_expander_emit(DogExpander *e, DogRequest request) {
-    DogStepShape shape = choose_shape(e, &request);
+uint32_t dog_expander_emit(DogExpander *expander, DogRequest request) {
+    DogStepShape shape = choose_shape(expander, &request);
     DogStep *step = &request.step;
-    place_operand(e, step, &step->a, (DogMode)shape.result, &request.stored);
-    place_operand(e, step, &step->b, (DogMode)shape.left, &request.left);
-    place_operand(e, step, &step->c, (DogMode)shape.right, &request.right);
-    return dog_expander_append(e, shape, *step);
+    place_operand(expander, step, &step->a, (DogMode)shape.result, &request.stored);
+    place_operand(expander, step, &step->b, (DogMode)shape.left, &request.left);
+    place_operand(expander, step, &step->c, (DogMode)shape.right, &request.right);
+    return dog_expander_append(expander, shape, *step);
 }
 
-void dog_expander_overwrite(DogExpander *e, int32_t offset, uint32_t slots) {
-    int32_t *mirrors[] = {&e->in_word, &e->in_real, &e->in_previous, &e->located_array,
-                          &e->located_index};
+void dog_expander_overwrite(DogExpander *expander, int32_t offset, uint32_t slots) {
+    int32_t *mirrors[] = {&expander->in_word, &expander->in_real, &expander->in_previous,
+                          &expander->located_array, &expander->located_index};
     for (size_t i = 0; i < DOG_COUNT(mirrors); i++) {
         if (*mirrors[i] >= offset && *mirrors[i] < offset + dog_slot_bytes(slots)) *mirrors[i] = 0;
     }
 }
 
-void dog_expander_give(DogExpander *e, uint32_t index, DogSpot result, bool used_real) {
+void dog_expander_give(DogExpander *expander, uint32_t index, DogSpot result, bool used_real) {
     DogSpot slot = result;
     if (result.where != DOG_IN_FRAME) {
-        slot = dog_spot_spare(e, result.type);
+        slot = dog_spot_spare(expander, result.type);
         slot.is_real = result.is_real;
     }
-    DogDraft *draft = &e->drafts.items[index];
+    DogDraft *draft = &expander->drafts.items[index];
     draft->step.a = slot.offset;
     draft->result_holder = slot.holder;
-    if (slot.is_real && !used_real) e->in_previous = e->in_real;
-    dog_expander_overwrite(e, slot.offset, 1);
-    *(slot.is_real ? &e->in_real : &e->in_word) = slot.offset;
-    if (result.where != DOG_IN_FRAME) dog_expander_move(e, result, slot);
+    if (slot.is_real && !used_real) expander->in_previous = expander->in_real;
+    dog_expander_overwrite(expander, slot.offset, 1);
+    *(slot.is_real ? &expander->in_real : &expander->in_word) = slot.offset;
+    if (result.where != DOG_IN_FRAME) dog_expander_move(expander, result, slot);
 }
 
-void dog_expander_compute(DogExpander *e, DogRequest request, DogSpot result) {
+void dog_expander_compute(DogExpander *expander, DogRequest request, DogSpot result) {
     request.result = DOG_MODE_r;
-    uint32_t index = dog_expander_emit(e, request);
-    DogStepShape shape = e->drafts.items[index].shape;
-    dog_expander_give(e, index, result,
+    uint32_t index = dog_expander_emit(expander, request);
+    DogStepShape shape = expander->drafts.items[index].shape;
+    dog_expander_give(expander, index, result,
                       (request.left.is_real && shape.left == DOG_MODE_x) ||
                           (request.right.is_real && shape.right == DOG_MODE_x));
 }
 
-void dog_expander_branch(DogExpander *e, DogRequest request, uint32_t instruction) {
+void dog_expander_branch(DogExpander *expander, DogRequest request, uint32_t instruction) {
     // A fused test jumps from the instruction after the current one.
-    bool is_back = instruction <= e->slots.at + e->skips_next;
+    bool is_back = instruction <= expander->slots.at + expander->skips_next;
     if (request.result == 0) request.result = is_back ? DOG_MODE_b : DOG_MODE_j;
-    uint32_t index = dog_expander_emit(e, request);
-    e->drafts.items[index].target = instruction;
+    uint32_t index = dog_expander_emit(expander, request);
+    expander->drafts.items[index].target = instruction;
 }
 
-void dog_expander_land(DogExpander *e, uint32_t draft) {
-    e->drafts.items[draft].target = e->drafts.count;
-    e->drafts.items[draft].jumps_to_draft = true;
-    dog_expander_forget(e);
-    e->settled_from = e->drafts.count;
+void dog_expander_land(DogExpander *expander, uint32_t draft) {
+    expander->drafts.items[draft].target = expander->drafts.count;
+    expander->drafts.items[draft].jumps_to_draft = true;
+    dog_expander_forget(expander);
+    expander->settled_from = expander->drafts.count;
 }
 
-int32_t dog_expander_read(DogExpander *e, DogSpot spot) {
-    if (spot.where != DOG_IN_FRAME) spot = dog_expander_stage(e, spot);
-    e->is_stored.items[spot.holder] = true;
+int32_t dog_expander_read(DogExpander *expander, DogSpot spot) {
+    if (spot.where != DOG_IN_FRAME) spot = dog_expander_stage(expander, spot);
+    expander->is_stored.items[spot.holder] = true;
     return spot.offset;
 }

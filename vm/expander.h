@@ -59,9 +59,8 @@ typedef struct DogExpander {
     DogOccupancy slots;
     bool *is_target;   // for each instruction: control may come from elsewhere than the one before
     DogRange *jumpers; // for each, the stretch that holds all the jumps to it; empty if none
-    int32_t
-        *counters;    // for each, the slot of the counter if only its loop's steps jump there, or 0
-    uint32_t *starts; // the first draft of each instruction
+    int32_t *counters; // for each, the offset of the counter that every jump to it brings, or 0
+    uint32_t *starts;  // the first draft of each instruction
     DOG_LIST(DogDraft) drafts;
     DOG_LIST(bool) is_stored; // for each variable, and then each of the expander's own temporaries
 
@@ -76,8 +75,9 @@ typedef struct DogExpander {
     uint64_t unpaid_work;            // since the last toll
     int32_t size, need;
     int32_t spare; // the first byte after the frame that this instruction has not taken
-    uint32_t
-        settled_from; // no jump leads into, and nothing writes a callee's inputs in, later drafts
+    // The drafts from this one on may still be changed: no jump leads among them, and none of them
+    // writes where a callee's inputs go.
+    uint32_t settled_from;
 } DogExpander;
 
 // A step to emit. Each operand that is somewhere gets the best mode that the family has, and fills
@@ -98,8 +98,8 @@ static inline int32_t dog_slot_offset(uint32_t slot) {
 static inline uint32_t dog_spot_width(const DogSpot *spot) { return spot->type->value.slot_count; }
 
 // expand_spots.c: places.
-DogSpot dog_spot_of(DogExpander *e, uint32_t operand);
-DogSpot dog_spot_variable(const DogExpander *e, const DogVariable *in_register);
+DogSpot dog_spot_of(DogExpander *expander, uint32_t operand);
+DogSpot dog_spot_variable(const DogExpander *expander, const DogVariable *in_register);
 DogSpot dog_spot_constant(DogSlot value);
 DogSpot dog_spot_int(int64_t value);
 DogSpot dog_spot_word(void);
@@ -107,66 +107,71 @@ DogSpot dog_spot_as_word(DogSpot spot); // a double then passes through `word`, 
 DogSpot dog_spot_slot(DogSpot spot, uint32_t slot); // one of its slots, as a word
 DogSpot dog_spot_field(DogSpot object, size_t offset, const DogType *type); // not in an object
 DogSpot dog_spot_located(uint32_t slot, const DogType *type);
-DogSpot dog_spot_address(const DogSpot *spot);               // what its `offset` counts from
-DogSpot dog_spot_spare(DogExpander *e, const DogType *type); // a temporary after the frame
-DogSpot dog_spot_at(DogExpander *e, int32_t offset, const DogType *type);
-int32_t dog_expander_take_spare(DogExpander *e, uint32_t slots);
+DogSpot dog_spot_address(const DogSpot *spot);                      // what its `offset` counts from
+DogSpot dog_spot_spare(DogExpander *expander, const DogType *type); // a temporary
+DogSpot dog_spot_at(DogExpander *expander, int32_t offset, const DogType *type);
+int32_t dog_expander_take_spare(DogExpander *expander, uint32_t slots);
 
 // expand_steps.c: emitting steps, and tracking the accumulators.
-uint32_t dog_expander_emit(DogExpander *e, DogRequest request); // returns the draft's index
-uint32_t dog_expander_append(DogExpander *e, DogStepShape shape, DogStep step); // as it is given
-void dog_expander_give(DogExpander *e, uint32_t index, DogSpot result, bool used_real);
-void dog_expander_compute(DogExpander *e, DogRequest request, DogSpot result);
-void dog_expander_branch(DogExpander *e, DogRequest request, uint32_t instruction);
-void dog_expander_land(DogExpander *e, uint32_t draft); // that draft jumps to the next one emitted
-void dog_expander_forget(DogExpander *e);
-void dog_expander_overwrite(DogExpander *e, int32_t offset, uint32_t slots);
-int32_t dog_expander_read(DogExpander *e, DogSpot spot); // puts it in the frame; gives the offset
-DogMode dog_expander_mode(const DogExpander *e, const DogSpot *spot); // its best; n if it has none
+uint32_t dog_expander_emit(DogExpander *expander, DogRequest request); // returns the draft
+uint32_t dog_expander_append(DogExpander *expander, DogStepShape shape, DogStep step);
+void dog_expander_give(DogExpander *expander, uint32_t index, DogSpot result, bool used_real);
+void dog_expander_compute(DogExpander *expander, DogRequest request, DogSpot result);
+void dog_expander_branch(DogExpander *expander, DogRequest request, uint32_t instruction);
+void dog_expander_land(DogExpander *expander, uint32_t draft); // it jumps to the next one
+void dog_expander_forget(DogExpander *expander);
+void dog_expander_overwrite(DogExpander *expander, int32_t offset, uint32_t slots);
+int32_t dog_expander_read(DogExpander *expander, DogSpot spot); // its offset, once in the frame
+DogMode dog_expander_mode(const DogExpander *expander, const DogSpot *spot); // its best, or n
 
-// expand_moves.c.
-void dog_expander_move(DogExpander *e, DogSpot to, DogSpot from);
-DogSpot dog_expander_stage(DogExpander *e, DogSpot spot); // a copy in a temporary
-DogSpot dog_expander_settle(DogExpander *e,
-                            DogSpot spot); // the same, unless a step can just take it
+// expand_moves.c: moving values of any width.
+void dog_expander_move(DogExpander *expander, DogSpot to, DogSpot from);
+DogSpot dog_expander_stage(DogExpander *expander, DogSpot spot);  // a copy in a temporary
+DogSpot dog_expander_settle(DogExpander *expander, DogSpot spot); // the same, if need be
 // The request's family is the one for words.
-void dog_expander_store(DogExpander *e, DogRequest request, DogFamily real, DogFamily reference);
-void dog_expander_pack(DogExpander *e, DogSpot to, const DogSpot *parts, uint32_t count);
-void dog_expander_check_variable(DogExpander *e, const DogSpot *spot);
+void dog_expander_store(DogExpander *expander, DogRequest request, DogFamily real,
+                        DogFamily reference);
+void dog_expander_pack(DogExpander *expander, DogSpot to, const DogSpot *parts, uint32_t count);
+void dog_expander_check_variable(DogExpander *expander, const DogSpot *spot);
 
-// expand_calls.c.
-DogSpot *dog_expander_inputs(DogExpander *e, uint32_t *count);
-DogOperationCall *dog_expander_new_call(DogExpander *e, DogHostCall *function, const char *name);
-uint32_t dog_expander_call_out(DogExpander *e, const DogHostRoutine *routine, const DogSpot *inputs,
-                               uint32_t count, bool may_switch); // returns the draft's index
-void dog_expand_by_call(DogExpander *e); // an import, or what dog_operation_function knows
+// expand_calls.c: handing work to a C function. dog_expander_call_out returns its draft.
+DogSpot *dog_expander_inputs(DogExpander *expander, uint32_t *count);
+DogOperationCall *dog_expander_new_call(DogExpander *expander, DogHostCall *function,
+                                        const char *name);
+uint32_t dog_expander_call_out(DogExpander *expander, const DogHostRoutine *routine,
+                               const DogSpot *inputs, uint32_t count, bool may_switch);
+
+// For an import, or an operation that dog_operation_function knows.
+void dog_expand_by_call(DogExpander *expander);
+
 // The same, after a step that jumps over the call if it can do the work by itself.
-void dog_expand_with_shortcut(DogExpander *e, DogRequest shortcut);
+void dog_expand_with_shortcut(DogExpander *expander, DogRequest shortcut);
 
-// expand_numbers.c.
-void dog_expander_test_word(DogExpander *e, DogSpot word, bool wants_zero); // gives the result
+// expand_numbers.c: makes a test of a word the instruction's result.
+void dog_expander_test_word(DogExpander *expander, DogSpot word, bool wants_zero);
 
-// expand_loops.c: these come before an instruction's label, before its steps, and after them.
-void dog_expander_enter_loop(DogExpander *e);
-int32_t dog_expander_load_counter(DogExpander *e); // gives the slot that `word` mirrors, or 0
-void dog_expander_recall_inputs(DogExpander *e);
-void dog_expander_keep_result(DogExpander *e);
+// expand_loops.c: the first two come before an instruction's label, the third before its steps, and
+// the last after them. The second gives the offset of the slot that `word` mirrors at the label.
+void dog_expander_enter_loop(DogExpander *expander);
+int32_t dog_expander_load_counter(DogExpander *expander);
+void dog_expander_recall_inputs(DogExpander *expander);
+void dog_expander_keep_result(DogExpander *expander);
 
 // Each returns false if the instruction is not of its sort.
-bool dog_expand_numbers(DogExpander *e);
-bool dog_expand_objects(DogExpander *e);
-bool dog_expand_collections(DogExpander *e);
-bool dog_expand_calls(DogExpander *e);
+bool dog_expand_numbers(DogExpander *expander);
+bool dog_expand_objects(DogExpander *expander);
+bool dog_expand_collections(DogExpander *expander);
+bool dog_expand_calls(DogExpander *expander);
 
 // expand_budget.c: the first comes before each instruction's steps, and the second after the last.
-void dog_expander_take_toll(DogExpander *e);
-void dog_expander_count_jumps_over_tolls(DogExpander *e);
+void dog_expander_take_toll(DogExpander *expander);
+void dog_expander_count_jumps_over_tolls(DogExpander *expander);
 
 // expand_hooks.c: for instrumented code, at the function's entry and before each instruction.
-void dog_expander_begin_hooks(DogExpander *e);
-void dog_expander_hook(DogExpander *e);
+void dog_expander_begin_hooks(DogExpander *expander);
+void dog_expander_hook(DogExpander *expander);
 
 // expand_code.c: turns the drafts into code.
-const DogCode *dog_expander_finish(DogExpander *e);
+const DogCode *dog_expander_finish(DogExpander *expander);
 
 #endif

@@ -73,8 +73,7 @@ static inline const DogCode *dog_routine_code(DogVm *vm, DogRoutine *routine) {
     return dog_routine_expand(vm, routine);
 }
 
-// Gives `frame->budget` and returns the frame, in a later chunk; or throws, or halts, and gives
-// NULL.
+// Takes a frame in a later chunk, and sets only its `budget`. Returns NULL after a throw or a halt.
 DogFrame *dog_frame_take_far(DogVm *vm, DogFrame *top, const DogCode *code);
 
 DOG_INLINE DogFrame *dog_frame_link(DogFrame *frame, DogFrame *top, const DogCode *code) {

@@ -4,7 +4,7 @@
 
 #define DOG_FAMILY(family)
 #define DOG_STEP(family, result, left, right)                                                      \
-    DOG_HANDLER(family##_##result##left##right, DOG_DO(m, family##_##result##left##right))
+    DOG_HANDLER(family##_##result##left##right, DOG_DO(family##_##result##left##right))
 #include "vm/steps.def"
 
 // A switch, since a table of pointers would have to be relocated at every start-up.
@@ -28,9 +28,9 @@ static void count_step(const DogParked *parked) {
     if ((DogAnyHandler *)parked->next == code->steps[index].handler) code->map->counts[index]++;
 }
 
-static bool run(DogMachine *m, DogHandler *first) {
-    DogVm *vm = m->vm;
-    DogParked parked = {*m, first};
+static bool run(DogMachine *machine, DogHandler *first) {
+    DogVm *vm = machine->vm;
+    DogParked parked = {*machine, first};
     DogParked *outer = vm->parked;
     vm->parked = &parked;
     bool finished = true;
@@ -44,11 +44,13 @@ static bool run(DogMachine *m, DogHandler *first) {
     return finished;
 }
 #else
-DOG_INLINE bool run(DogMachine *m, DogHandler *first) { return DOG_MACHINE_CALL(*m, first); }
+DOG_INLINE bool run(DogMachine *machine, DogHandler *first) {
+    return DOG_MACHINE_CALL(*machine, first);
+}
 #endif
 
 bool dog_handlers_run_at(DogVm *vm, DogFrame *frame, const DogStep *step) {
-    DogMachine m = {.step = step, .frame = frame, .vm = vm, .fuel = vm->fuel};
-    DogHandler *first = dog_machine_count(&m);
-    return run(&m, first);
+    DogMachine machine = {.step = step, .frame = frame, .vm = vm, .fuel = vm->fuel};
+    DogHandler *first = dog_machine_count(&machine);
+    return run(&machine, first);
 }

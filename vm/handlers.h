@@ -5,9 +5,10 @@
 #include "vm/frame.h"
 #include "vm/step.h"
 
-// Goes on with `frame` until control reaches a base frame. Returns false if an error or a halt did.
+// Runs from `step` until control reaches a base frame. Returns false if an error or a halt did.
 bool dog_handlers_run_at(DogVm *vm, DogFrame *frame, const DogStep *step);
 
+// The same, after the frame's own step, which a caller that has just set it need not load.
 DOG_INLINE bool dog_handlers_run(DogVm *vm, DogFrame *frame) {
     return dog_handlers_run_at(vm, frame, frame->step + 1);
 }

@@ -3,10 +3,10 @@
 
 // clang-format off
 #ifdef DOG_FUSION
-#define DOG_FUSE2(a, b) DOG_HANDLER(a##_##b, DOG_DO(m, a) DOG_DO(m, b))
-#define DOG_FUSE3(a, b, c) DOG_HANDLER(a##_##b##_##c, DOG_DO(m, a) DOG_DO(m, b) DOG_DO(m, c))
+#define DOG_FUSE2(a, b) DOG_HANDLER(a##_##b, DOG_DO(a) DOG_DO(b))
+#define DOG_FUSE3(a, b, c) DOG_HANDLER(a##_##b##_##c, DOG_DO(a) DOG_DO(b) DOG_DO(c))
 #define DOG_FUSE4(a, b, c, d)                                                                      \
-    DOG_HANDLER(a##_##b##_##c##_##d, DOG_DO(m, a) DOG_DO(m, b) DOG_DO(m, c) DOG_DO(m, d))
+    DOG_HANDLER(a##_##b##_##c##_##d, DOG_DO(a) DOG_DO(b) DOG_DO(c) DOG_DO(d))
 #include "vm/fusions.def"
 #undef DOG_FUSE2
 #undef DOG_FUSE3

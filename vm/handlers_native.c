@@ -2,20 +2,20 @@
 #include "vm/native.h"
 #include "vm/step_calls.h"
 
-DOG_INLINE DogHandler *go_native(DogMachine *m) {
-    const DogCode *code = m->frame->code;
-    m->frame->step = m->step - 1;
-    m->vm->fuel = m->fuel;
-    DogFrame *next = code->native(m->vm, code->links, m->frame);
-    if (next != m->frame) return dog_machine_go_on(m, next);
-    m->fuel = m->vm->fuel;
-    dog_machine_forget(m);
-    return dog_suspend(m, dog_run_coroutine(m->vm->run));
+DOG_INLINE DogHandler *go_native(DogMachine *machine) {
+    const DogCode *code = machine->frame->code;
+    machine->frame->step = machine->step - 1;
+    machine->vm->fuel = machine->fuel;
+    DogFrame *next = code->native(machine->vm, code->links, machine->frame);
+    if (next != machine->frame) return dog_machine_go_on(machine, next);
+    machine->fuel = machine->vm->fuel;
+    dog_machine_forget(machine);
+    return dog_suspend(machine, dog_run_coroutine(machine->vm->run));
 }
 
 static bool native_step(DOG_MACHINE_PARAMETERS) {
-    DOG_MACHINE_ENTER(m);
-    DOG_MACHINE_JUMP(m, go_native(&m));
+    DOG_MACHINE_ENTER(machine);
+    DOG_MACHINE_JUMP(machine, go_native(&machine));
 }
 
 DogAnyHandler *dog_native_handler(void) { return (DogAnyHandler *)native_step; }

@@ -150,9 +150,10 @@ static void work_under_stress(DogVm *vm) {
         begin_cycle(vm);
         if (heap->stress == DOG_STRESS_FULL) advance_cycle(vm, INT64_MAX);
         bool is_small = heap->page_count <= STRESS_SMALL_HEAP && heap->used <= FIRST_GROWTH;
-        if (!is_small)
+        if (!is_small) {
             heap->stress_delay =
                 heap->page_count / STRESS_PAGES_A_DELAY + heap->used / STRESS_BYTES_A_DELAY;
+        }
     }
 }
 

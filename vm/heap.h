@@ -96,7 +96,7 @@ typedef struct DogHeap {
 
     DogAllocator host;
     size_t bytes;     // all that is held from the host
-    size_t used;      // the same, less free cells and spare pages
+    size_t used;      // the same, less free cells, and spare pages and blocks
     size_t threshold; // the next cycle starts when `used` passes this
     size_t survivors; // `used` when the last cycle began, less what that has freed
     size_t debt;      // bytes put to use in this cycle for which no work has been done yet
@@ -140,8 +140,9 @@ static inline uint32_t dog_heap_size_class(size_t size) {
 // The bytes of `head` and `count` items, or SIZE_MAX, which every allocation refuses.
 static inline size_t dog_heap_size(size_t head, size_t count, size_t item_size) {
     size_t size = 0;
-    if (__builtin_mul_overflow(count, item_size, &size) || size > DOG_LARGEST_BLOCK)
+    if (__builtin_mul_overflow(count, item_size, &size) || size > DOG_LARGEST_BLOCK) {
         return SIZE_MAX;
+    }
     return head + size;
 }
 

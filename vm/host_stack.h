@@ -5,13 +5,12 @@
 #ifndef DOG_VM_HOST_STACK_H
 #define DOG_VM_HOST_STACK_H
 
-#include "vm/handlers.h"
+#include "vm/runner.h"
 #include "vm/stack.h"
-#include "vm/vm.h"
 
 DOG_INLINE DogFrame *dog_host_stack_base(DogVm *vm) { return (DogFrame *)vm->host_stack.room; }
 
-// Comes before the first call.
+// Sets the limit on the depth of calls too. It comes before the first call, as it drops any chunk.
 static inline void dog_host_stack_init(DogVm *vm, uint32_t call_depth) {
     DogFrame *base = dog_host_stack_base(vm);
     vm->call_depth = call_depth;
@@ -29,26 +28,11 @@ DOG_INLINE void dog_host_stack_open(DogVm *vm) {
     dog_native_open_stack(&vm->native);
 }
 
-DOG_INLINE DogStatus dog_runner_status(const DogVm *vm, bool finished) {
-    if (DOG_UNLIKELY(vm->halt != DOG_OK)) return vm->halt;
-    return DOG_LIKELY(finished) ? DOG_OK : DOG_THROWN;
-}
-
 DOG_INLINE DogStatus dog_host_stack_close(DogVm *vm, bool finished) {
     vm->run = NULL;
     DogStatus status = dog_runner_status(vm, finished);
     if (DOG_UNLIKELY(vm->host_stack.run.chunks != NULL)) return dog_host_stack_trim(vm, status);
     return status;
-}
-
-// A native function needs no loop. Its caller counts the step, since it may count none itself.
-DOG_INLINE bool dog_runner_run_called(DogVm *vm, DogFrame *frame) {
-    const DogCode *code = frame->code;
-    if (DOG_LIKELY(code->kind != DOG_CODE_GATE) || vm->fuel <= 0) {
-        return dog_handlers_run(vm, frame);
-    }
-    vm->fuel--;
-    return code->native(vm, code->links, frame) != NULL;
 }
 
 // Whether the code is expanded and its frame fits the room. Between calls nothing can then fail or

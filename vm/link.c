@@ -13,8 +13,9 @@ static const char *gather_program(DogArena *arena, const DogProgram *program, Do
         const char *name = file_at(origin)->name;
         DogMapValue *entry = dog_map_enter_text(arena, files, dog_text_of(name));
         const DogFileOrigin *known = entry->constant;
-        if (known != NULL && (known->program != origin->program || known->file != origin->file))
+        if (known != NULL && (known->program != origin->program || known->file != origin->file)) {
             return name;
+        }
         if (known != NULL && i + 1 == count) break;
         entry->constant = origin;
     }
@@ -55,8 +56,9 @@ static void list_declarations(DogLinker *linker, DogProgram *program) {
         const DogType *type = module->types[i];
         if (!dog_type_is_declared(type)) continue;
         const DogType *loaded = dog_program_type(program, type);
-        if (dog_vm_type(loaded)->program == program)
+        if (dog_vm_type(loaded)->program == program) {
             enter_type(linker, program, type)->constant = loaded;
+        }
     }
     for (uint32_t i = 0; i < module->function_count; i++) {
         const DogFunction *function = &module->functions[i];
@@ -170,8 +172,9 @@ static bool link_function(DogLinker *linker, uint32_t index) {
     const char *file = program->module->files[function->file].name;
     DogRoutine *loaded = enter_function(linker, owner_of(linker, file), file, function)->pointer;
     if (loaded == NULL) return report_missing(linker, file, function->name);
-    if (!is_same_type(program, function->type, loaded->type))
+    if (!is_same_type(program, function->type, loaded->type)) {
         return report_changed(linker, file, function->name);
+    }
     program->callees[index] = loaded;
     return true;
 }
@@ -191,8 +194,9 @@ bool dog_link_finish(DogLinker *linker) {
         return false;
     }
     for (uint32_t i = 0; i < module->function_count; i++) {
-        if (dog_function_is_linked(&module->functions[i]) && !link_function(linker, i))
+        if (dog_function_is_linked(&module->functions[i]) && !link_function(linker, i)) {
             return false;
+        }
     }
     return true;
 }

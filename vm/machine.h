@@ -53,30 +53,31 @@ typedef struct DogModes {
     DogMode result, left, right;
 } DogModes;
 
-#define DOG_MACHINE_ENTER(m)                                                                       \
-    DogMachine m = {step, frame, vm->detail, {.integer = word},       vm,                          \
-                    fuel, real,  previous,   {kept_0, kept_1, kept_2}}
+#define DOG_MACHINE_ENTER(machine)                                                                 \
+    DogMachine machine = {step, frame, vm->detail, {.integer = word},       vm,                    \
+                          fuel, real,  previous,   {kept_0, kept_1, kept_2}}
 
-#define DOG_MACHINE_CALL(m, handler)                                                               \
-    (handler)((m).step, (m).frame, (m).fuel, (m).word.integer, (m).vm, (m).real, (m).previous,     \
-              (m).kept[0], (m).kept[1], (m).kept[2])
+#define DOG_MACHINE_CALL(machine, handler)                                                         \
+    (handler)((machine).step, (machine).frame, (machine).fuel, (machine).word.integer,             \
+              (machine).vm, (machine).real, (machine).previous, (machine).kept[0],                 \
+              (machine).kept[1], (machine).kept[2])
 
 #if DOG_PLAIN_LOOP
 typedef struct DogParked {
     DogMachine machine;
     DogHandler *next;
 } DogParked;
-#define DOG_MACHINE_JUMP(m, handler)                                                               \
+#define DOG_MACHINE_JUMP(machine, handler)                                                         \
     do {                                                                                           \
         DogHandler *next_handler = (handler);                                                      \
-        *(m).vm->parked = (DogParked){m, next_handler};                                            \
+        *(machine).vm->parked = (DogParked){machine, next_handler};                                \
         return true;                                                                               \
     } while (0)
 #else
-#define DOG_MACHINE_JUMP(m, handler)                                                               \
+#define DOG_MACHINE_JUMP(machine, handler)                                                         \
     do {                                                                                           \
         DogHandler *next_handler = (handler);                                                      \
-        DOG_TAIL return DOG_MACHINE_CALL(m, next_handler);                                         \
+        DOG_TAIL return DOG_MACHINE_CALL(machine, next_handler);                                   \
     } while (0)
 #endif
 
@@ -91,24 +92,24 @@ DogHandler dog_slow_fail, dog_slow_fault, dog_slow_check, dog_slow_index, dog_sl
 #pragma GCC visibility pop
 
 // Says that the accumulators are lost, so that they are not saved around a call.
-DOG_INLINE void dog_machine_forget(DogMachine *m) {
-    m->word.bits = 0;
-    m->real = m->previous = m->kept[0] = m->kept[1] = m->kept[2] = 0;
+DOG_INLINE void dog_machine_forget(DogMachine *machine) {
+    machine->word.bits = 0;
+    machine->real = machine->previous = machine->kept[0] = machine->kept[1] = machine->kept[2] = 0;
 }
 
-DOG_INLINE DogHandler *dog_machine_dispatch(DogMachine *m) {
+DOG_INLINE DogHandler *dog_machine_dispatch(DogMachine *machine) {
     // Hides where `step` came from, or GCC would keep the old value in a second register.
-    const DogStep *step = m->step;
+    const DogStep *step = machine->step;
     __asm__("" : "+r"(step));
-    m->step = step;
+    machine->step = step;
     DogHandler *handler = (DogHandler *)step->handler;
     if (handler == NULL) __builtin_unreachable();
     return handler;
 }
 
 // Dispatches, after counting a step toward the budget and the next look at the stop request.
-DOG_INLINE DogHandler *dog_machine_count(DogMachine *m) {
-    return DOG_UNLIKELY(--m->fuel < 0) ? dog_slow_refuel : dog_machine_dispatch(m);
+DOG_INLINE DogHandler *dog_machine_count(DogMachine *machine) {
+    return DOG_UNLIKELY(--machine->fuel < 0) ? dog_slow_refuel : dog_machine_dispatch(machine);
 }
 
 // Each jump's target takes a load from its step, so a loop's passes could only run one after
@@ -123,46 +124,46 @@ DOG_INLINE const DogStep *dog_guess_loop_head(DogVm *vm, const DogStep *target) 
     return guess;
 }
 
-DOG_INLINE void dog_machine_move(DogMachine *m, int32_t bytes) {
-    m->step = (const DogStep *)((const char *)m->step + bytes);
+DOG_INLINE void dog_machine_move(DogMachine *machine, int32_t bytes) {
+    machine->step = (const DogStep *)((const char *)machine->step + bytes);
 }
 
-DOG_INLINE DogHandler *dog_machine_jump(DogMachine *m, DogMode direction, int32_t bytes) {
-    dog_machine_move(m, bytes);
-    if (direction != DOG_MODE_b) return dog_machine_dispatch(m);
-    m->step = dog_guess_loop_head(m->vm, m->step);
-    return dog_machine_count(m);
+DOG_INLINE DogHandler *dog_machine_jump(DogMachine *machine, DogMode direction, int32_t bytes) {
+    dog_machine_move(machine, bytes);
+    if (direction != DOG_MODE_b) return dog_machine_dispatch(machine);
+    machine->step = dog_guess_loop_head(machine->vm, machine->step);
+    return dog_machine_count(machine);
 }
 
 // Comes before anything that may collect, throw or run script code.
-DOG_INLINE void dog_machine_save(DogMachine *m) {
-    m->frame->step = m->step;
-    m->vm->run->frame = m->frame;
-    m->vm->fuel = m->fuel;
+DOG_INLINE void dog_machine_save(DogMachine *machine) {
+    machine->frame->step = machine->step;
+    machine->vm->run->frame = machine->frame;
+    machine->vm->fuel = machine->fuel;
 }
 
 // As dog_vm_charge, in the middle of a step. It never collects, so the accumulators may stay.
-DOG_INLINE bool dog_machine_charge(DogMachine *m, uint64_t steps) {
-    m->fuel -= (int64_t)steps;
-    if (DOG_LIKELY(m->fuel >= 0)) return true;
-    dog_machine_save(m);
-    bool has_fuel = dog_vm_refuel(m->vm);
-    m->fuel = m->vm->fuel;
+DOG_INLINE bool dog_machine_charge(DogMachine *machine, uint64_t steps) {
+    machine->fuel -= (int64_t)steps;
+    if (DOG_LIKELY(machine->fuel >= 0)) return true;
+    dog_machine_save(machine);
+    bool has_fuel = dog_vm_refuel(machine->vm);
+    machine->fuel = machine->vm->fuel;
     return has_fuel;
 }
 
-DOG_INLINE void dog_machine_enter_frame(DogMachine *m, DogFrame *frame) {
-    m->frame = frame;
-    m->step = frame->step + 1;
+DOG_INLINE void dog_machine_enter_frame(DogMachine *machine, DogFrame *frame) {
+    machine->frame = frame;
+    machine->step = frame->step + 1;
 }
 
 // Comes after it. Goes on with `frame`, or with unwinding if that is NULL.
-DOG_INLINE DogHandler *dog_machine_go_on(DogMachine *m, DogFrame *frame) {
-    m->fuel = m->vm->fuel;
-    dog_machine_forget(m);
+DOG_INLINE DogHandler *dog_machine_go_on(DogMachine *machine, DogFrame *frame) {
+    machine->fuel = machine->vm->fuel;
+    dog_machine_forget(machine);
     if (DOG_UNLIKELY(frame == NULL)) return dog_slow_fail;
-    dog_machine_enter_frame(m, frame);
-    return dog_machine_dispatch(m);
+    dog_machine_enter_frame(machine, frame);
+    return dog_machine_dispatch(machine);
 }
 
 DOG_INLINE DogSlot *dog_slot_at(const void *base, int32_t offset) {
@@ -170,78 +171,82 @@ DOG_INLINE DogSlot *dog_slot_at(const void *base, int32_t offset) {
 }
 
 // `slot` is the step's operand that goes with the mode.
-DOG_INLINE DogSlot dog_machine_word(const DogMachine *m, DogMode mode, int32_t slot) {
+DOG_INLINE DogSlot dog_machine_word(const DogMachine *machine, DogMode mode, int32_t slot) {
     switch (mode) {
-    case DOG_MODE_x: return m->word;
-    case DOG_MODE_k: return m->step->k;
-    case DOG_MODE_o: return (DogSlot){.address = m->frame->outputs};
-    case DOG_MODE_f: return *dog_slot_at(dog_slot_at(m->frame, slot)->address, m->step->d);
-    default: return *dog_slot_at(m->frame, slot);
+    case DOG_MODE_x: return machine->word;
+    case DOG_MODE_k: return machine->step->k;
+    case DOG_MODE_o: return (DogSlot){.address = machine->frame->outputs};
+    case DOG_MODE_f:
+        return *dog_slot_at(dog_slot_at(machine->frame, slot)->address, machine->step->d);
+    default: return *dog_slot_at(machine->frame, slot);
     }
 }
 
-DOG_INLINE double dog_machine_real(const DogMachine *m, DogMode mode, int32_t slot) {
+DOG_INLINE double dog_machine_real(const DogMachine *machine, DogMode mode, int32_t slot) {
     switch (mode) {
-    case DOG_MODE_x: return m->real;
-    case DOG_MODE_y: return m->previous;
-    case DOG_MODE_k: return m->step->k.real;
-    case DOG_MODE_f: return dog_slot_at(dog_slot_at(m->frame, slot)->address, m->step->d)->real;
-    default: return dog_slot_at(m->frame, slot)->real;
+    case DOG_MODE_x: return machine->real;
+    case DOG_MODE_y: return machine->previous;
+    case DOG_MODE_k: return machine->step->k.real;
+    case DOG_MODE_f:
+        return dog_slot_at(dog_slot_at(machine->frame, slot)->address, machine->step->d)->real;
+    default: return dog_slot_at(machine->frame, slot)->real;
     }
 }
 
-DOG_INLINE DogSlot dog_left(const DogMachine *m, DogModes modes) {
-    return dog_machine_word(m, modes.left, m->step->b);
+DOG_INLINE DogSlot dog_left(const DogMachine *machine, DogModes modes) {
+    return dog_machine_word(machine, modes.left, machine->step->b);
 }
 
-DOG_INLINE DogSlot dog_right(const DogMachine *m, DogModes modes) {
-    return dog_machine_word(m, modes.right, m->step->c);
+DOG_INLINE DogSlot dog_right(const DogMachine *machine, DogModes modes) {
+    return dog_machine_word(machine, modes.right, machine->step->c);
 }
 
-DOG_INLINE DogSlot dog_stored(const DogMachine *m, DogModes modes) {
-    return dog_machine_word(m, modes.result, m->step->a);
+DOG_INLINE DogSlot dog_stored(const DogMachine *machine, DogModes modes) {
+    return dog_machine_word(machine, modes.result, machine->step->a);
 }
 
-DOG_INLINE double dog_left_real(const DogMachine *m, DogModes modes) {
-    return dog_machine_real(m, modes.left, m->step->b);
+DOG_INLINE double dog_left_real(const DogMachine *machine, DogModes modes) {
+    return dog_machine_real(machine, modes.left, machine->step->b);
 }
 
-DOG_INLINE double dog_right_real(const DogMachine *m, DogModes modes) {
-    return dog_machine_real(m, modes.right, m->step->c);
+DOG_INLINE double dog_right_real(const DogMachine *machine, DogModes modes) {
+    return dog_machine_real(machine, modes.right, machine->step->c);
 }
 
-DOG_INLINE DogHandler *dog_give(DogMachine *m, DogModes modes, DogSlot result) {
-    m->word = result;
-    if (modes.result == DOG_MODE_r) *dog_slot_at(m->frame, m->step->a) = result;
+DOG_INLINE DogHandler *dog_give(DogMachine *machine, DogModes modes, DogSlot result) {
+    machine->word = result;
+    if (modes.result == DOG_MODE_r) *dog_slot_at(machine->frame, machine->step->a) = result;
     return NULL;
 }
 
-DOG_INLINE DogHandler *dog_give_int(DogMachine *m, DogModes modes, int64_t result) {
-    return dog_give(m, modes, (DogSlot){.integer = result});
+DOG_INLINE DogHandler *dog_give_int(DogMachine *machine, DogModes modes, int64_t result) {
+    return dog_give(machine, modes, (DogSlot){.integer = result});
 }
 
 // A step that has not used `real` moves it to `previous`, so `a * b + c * d` stays in registers.
-DOG_INLINE DogHandler *dog_give_real(DogMachine *m, DogModes modes, double result, bool used_real) {
-    if (!used_real) m->previous = m->real;
-    m->real = result;
-    if (modes.result == DOG_MODE_r) dog_slot_at(m->frame, m->step->a)->real = result;
+DOG_INLINE DogHandler *dog_give_real(DogMachine *machine, DogModes modes, double result,
+                                     bool used_real) {
+    if (!used_real) machine->previous = machine->real;
+    machine->real = result;
+    if (modes.result == DOG_MODE_r) dog_slot_at(machine->frame, machine->step->a)->real = result;
     return NULL;
 }
 
-DOG_INLINE DogHandler *dog_fail_check(DogMachine *m, DogCheck check, int64_t value) {
-    m->vm->detail.integer = check;
-    m->word.integer = value;
+DOG_INLINE DogHandler *dog_fail_check(DogMachine *machine, DogCheck check, int64_t value) {
+    machine->vm->detail.integer = check;
+    machine->word.integer = value;
     return dog_slow_check;
 }
 
 // Ends a step that has overwritten a reference in the heap.
-DOG_INLINE DogHandler *dog_after_overwriting(DogMachine *m, DogSlot old) {
-    if (!dog_barrier_is_on(m->vm)) return NULL;
-    m->vm->detail = old;
+DOG_INLINE DogHandler *dog_after_overwriting(DogMachine *machine, DogSlot old) {
+    if (!dog_barrier_is_on(machine->vm)) return NULL;
+    machine->vm->detail = old;
     return dog_slow_barrier;
 }
 
 #define DOG_WORK(family)                                                                           \
-    DOG_INLINE DogHandler *dog_work_##family(DogMachine *m, __attribute__((unused)) DogModes modes)
+    DOG_INLINE DogHandler *dog_work_##family(DogMachine *machine,                                  \
+                                             __attribute__((unused)) DogModes modes)
 
 #endif

@@ -21,7 +21,7 @@ static size_t size_of_greys(const DogHeap *heap) {
     return (size_t)(heap->greys_end - heap->greys) * sizeof(DogGrey);
 }
 
-__attribute__((cold, noinline)) static void make_room_for_greys(DogHeap *heap) {
+__attribute__((cold)) static DOG_NO_INLINE void make_room_for_greys(DogHeap *heap) {
     bool is_first = heap->greys == heap->first_greys;
     size_t size = size_of_greys(heap);
     size_t count = size / sizeof(DogGrey);
@@ -187,7 +187,7 @@ static void mark_running_stacks(DogVm *vm) {
         if (run->resumer == NULL) {
             dog_run_mark(vm, run);
         } else {
-            DogCoroutine *coroutine = (DogCoroutine *)((char *)run - offsetof(DogCoroutine, run));
+            DogCoroutine *coroutine = dog_run_coroutine(run);
             dog_heap_mark(vm, coroutine);
             dog_heap_scan_coroutine(vm, coroutine);
         }
@@ -224,7 +224,8 @@ int64_t dog_mark_greys(DogVm *vm, int64_t units) {
     return units;
 }
 
-static void scan_again(DogVm *vm, DogObject *object) {
+static void scan_again(void *context, DogObject *object) {
+    DogVm *vm = context;
     push_grey(&vm->heap, object, SIZE_MAX);
     dog_mark_greys(vm, INT64_MAX);
 }
@@ -233,7 +234,7 @@ int64_t dog_mark_advance(DogVm *vm, int64_t units) {
     units = dog_mark_greys(vm, units);
     while (units > 0 && vm->heap.greys_lost) {
         vm->heap.greys_lost = false;
-        dog_pages_visit_marked(vm, scan_again);
+        dog_pages_visit_marked(&vm->heap, scan_again, vm);
     }
     return units;
 }

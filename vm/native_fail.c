@@ -43,8 +43,9 @@ void dog_native_fail_variable(DogVm *vm, DogNativeSite site, DogSet *variables, 
 void dog_native_pass(DogVm *vm, DogNativeSite site) {
     DogPending *pending = &vm->native.pending;
     if (pending->kind == DOG_PENDING_NONE) return;
-    if (pending->site_count < DOG_TRACE_SITES)
+    if (pending->site_count < DOG_TRACE_SITES) {
         pending->sites[pending->site_count++] = pending->last;
+    }
     pending->last = site;
 }
 

@@ -1,4 +1,4 @@
-// vm/page.c: pages of equal cells, and their sweeping.
+// vm/page.c: pages of equal cells and their sweeping, and the spare pages and blocks.
 //
 // A page's free cells are linked through their headers, in the order of their addresses. The whole
 // list goes to the allocator at once, and counts as used until the page is next swept. Marks are in
@@ -41,6 +41,7 @@ void *dog_pages_resize_block(DogHeap *heap, void *block, size_t old_size, size_t
     return resized;
 }
 
+// Small blocks are rounded up, so that one can stand in for any other of its class.
 static size_t held_size(size_t size) {
     return size > LARGEST_POOLED ? size : (size + BLOCK_GRAIN - 1) / BLOCK_GRAIN * BLOCK_GRAIN;
 }
@@ -70,13 +71,18 @@ static void put_block_aside(DogHeap *heap, void **block, size_t size) {
 void *dog_pages_resize_pooled(DogHeap *heap, void *block, size_t old_size, size_t new_size) {
     size_t held = held_size(old_size), wanted = held_size(new_size);
     if (wanted == held) return block;
-    void *resized = NULL;
-    if (wanted > LARGEST_POOLED || (wanted != 0 && *spare_blocks_of(heap, wanted) == NULL)) {
+    if (wanted == 0) {
+        put_block_aside(heap, block, held);
+        return NULL;
+    }
+    if (wanted > LARGEST_POOLED || *spare_blocks_of(heap, wanted) == NULL) {
         return dog_pages_resize_block(heap, block, held, wanted);
     }
-    if (wanted != 0) resized = take_spare_block(heap, wanted);
-    if (wanted != 0 && held != 0) memcpy(resized, block, held < wanted ? held : wanted);
-    if (held != 0) put_block_aside(heap, block, held);
+    void *resized = take_spare_block(heap, wanted);
+    if (held != 0) {
+        memcpy(resized, block, held < wanted ? held : wanted);
+        put_block_aside(heap, block, held);
+    }
     return resized;
 }
 
@@ -259,26 +265,25 @@ int64_t dog_pages_trim(DogHeap *heap, size_t keep, int64_t units) {
     return units;
 }
 
-void dog_pages_visit_marked(DogVm *vm, void (*visit)(DogVm *vm, DogObject *object)) {
-    for (uint32_t size_class = 0; size_class < DOG_SIZE_CLASSES; size_class++) {
-        for (DogPage *page = vm->heap.pages[size_class].swept; page != NULL; page = page->next) {
-            for (size_t i = 0; i < page->cell_count; i++) {
-                if (cell_at(page, i)->header & vm->heap.colour) visit(vm, cell_at(page, i));
-            }
+static void visit_cells(DogPage *page, uintptr_t colours, DogObjectVisitor *visit, void *context) {
+    for (; page != NULL; page = page->next) {
+        for (size_t i = 0; i < page->cell_count; i++) {
+            if (cell_at(page, i)->header & colours) visit(context, cell_at(page, i));
         }
     }
 }
 
+void dog_pages_visit_marked(DogHeap *heap, DogObjectVisitor *visit, void *context) {
+    for (uint32_t size_class = 0; size_class < DOG_SIZE_CLASSES; size_class++) {
+        visit_cells(heap->pages[size_class].swept, heap->colour, visit, context);
+    }
+}
+
 // Until a sweep begins, even what is not marked is whole.
-void dog_pages_visit_whole(DogHeap *heap, void (*visit)(void *context, DogObject *object),
-                           void *context) {
+void dog_pages_visit_whole(DogHeap *heap, DogObjectVisitor *visit, void *context) {
     uintptr_t colours = heap->phase == DOG_HEAP_SWEEPING ? heap->colour : DOG_OBJECT_COLOURS;
-    for (uint32_t list = 0; list < 2 * DOG_SIZE_CLASSES; list++) {
-        const DogPageLists *lists = &heap->pages[list / 2];
-        for (DogPage *page = list % 2 ? lists->swept : lists->unswept; page; page = page->next) {
-            for (size_t i = 0; i < page->cell_count; i++) {
-                if (cell_at(page, i)->header & colours) visit(context, cell_at(page, i));
-            }
-        }
+    for (uint32_t size_class = 0; size_class < DOG_SIZE_CLASSES; size_class++) {
+        visit_cells(heap->pages[size_class].unswept, colours, visit, context);
+        visit_cells(heap->pages[size_class].swept, colours, visit, context);
     }
 }

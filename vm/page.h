@@ -27,11 +27,12 @@ int64_t dog_pages_sweep(DogVm *vm, int64_t units);
 // Gives spare pages and blocks back to the host until at most `keep` bytes of them are left.
 int64_t dog_pages_trim(DogHeap *heap, size_t keep, int64_t units);
 
+typedef void DogObjectVisitor(void *context, DogObject *object);
+
 // Visits every marked object, while no sweep is under way.
-void dog_pages_visit_marked(DogVm *vm, void (*visit)(DogVm *vm, DogObject *object));
+void dog_pages_visit_marked(DogHeap *heap, DogObjectVisitor *visit, void *context);
 
 // Visits, at any time, every object that refers to nothing that has been freed.
-void dog_pages_visit_whole(DogHeap *heap, void (*visit)(void *context, DogObject *object),
-                           void *context);
+void dog_pages_visit_whole(DogHeap *heap, DogObjectVisitor *visit, void *context);
 
 #endif

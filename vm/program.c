@@ -52,8 +52,9 @@ static const DogType *intern_function_type(const Loader *loader, DogSignature si
 }
 
 static const DogType *load_type(Loader *loader, const DogType *source) {
-    if (dog_link_owns_type(&loader->linker, source))
+    if (dog_link_owns_type(&loader->linker, source)) {
         return dog_link_find_type(&loader->linker, source);
+    }
     DogTypeTable *types = &loader->vm->types;
     const DogType *element = translate(loader, source->element);
     switch (source->kind) {
@@ -139,9 +140,7 @@ static void finish_declared_type(const Loader *loader, const DogType *source) {
     type->program = loader->program;
     load_members(loader, &type->type, source);
     if (source->interface_count != 0) load_implementations(loader, type, source);
-    if (source->kind == DOG_TYPE_PROPS || source->kind == DOG_TYPE_VARIABLES) {
-        dog_set_describe(loader->vm, type);
-    }
+    if (dog_type_is_set(source)) dog_set_describe(loader->vm, type);
 }
 
 static DogRoutine load_routine(const Loader *loader, const DogFunction *function) {
@@ -158,8 +157,10 @@ static DogRoutine load_routine(const Loader *loader, const DogFunction *function
 }
 
 // All that lives in the arena.
-static void load_tables(Loader *loader) {
+static void load_tables(void *context) {
+    Loader *loader = context;
     const DogModule *module = loader->module;
+    loader->linker.scratch = dog_arena_child(loader->arena);
     DogProgram *program = DOG_NEW(loader->arena, DogProgram);
     loader->program = program;
     program->module = module;
@@ -180,12 +181,6 @@ static void load_tables(Loader *loader) {
         const DogType *type = module->types[i];
         if (loader->declared[type->id] != NULL) finish_declared_type(loader, type);
     }
-}
-
-static void load_with_scratch(void *context) {
-    Loader *loader = context;
-    loader->linker.scratch = dog_arena_child(loader->arena);
-    load_tables(loader);
 }
 
 static bool link_imports(const Loader *loader, DogImportFinder *find_import, DogBuffer *reason) {
@@ -230,7 +225,7 @@ DogStatus dog_program_load(DogVm *vm, const DogModule *module, DogProgram *const
                            DogImportFinder *find_import, DogProgram **program, DogBuffer *reason) {
     Loader loader = {
         .vm = vm, .arena = &vm->arena, .module = module, .links = links, .linker.reason = reason};
-    bool has_memory = dog_arena_protect(&vm->arena, load_with_scratch, &loader);
+    bool has_memory = dog_arena_protect(&vm->arena, load_tables, &loader);
     if (loader.linker.scratch != NULL) dog_arena_free(loader.linker.scratch);
     if (!has_memory) return DOG_OUT_OF_MEMORY;
     if (!loader.is_linked || !link_imports(&loader, find_import, reason)) return DOG_REFUSED;

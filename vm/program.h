@@ -17,8 +17,8 @@ typedef struct DogRoutine {
     DogProgram *program;
     const DogType *type; // the VM's, as are all types from here on
     uint32_t input_slots, output_slots;
-    const DogCode
-        *other_code; // NULL, or the kind not now in use (vm/instrument.h), or a native frame's
+    // NULL, or the kind that is not now in use (vm/instrument.h), or that of a native frame.
+    const DogCode *other_code;
 } DogRoutine;
 
 // A built-in or extern function. `inputs` are the arguments, packed as in a frame; the caller keeps
@@ -74,8 +74,9 @@ static inline const DogVmType *dog_vm_type(const DogType *type) { return (const 
 static inline DogRoutine *dog_program_method(const DogObject *receiver, const DogType *interface,
                                              size_t method) {
     const DogVmType *type = dog_vm_type(dog_object_type(receiver));
-    if (DOG_LIKELY(type->near_interface == interface && method < DOG_NEAR_METHODS))
+    if (DOG_LIKELY(type->near_interface == interface && method < DOG_NEAR_METHODS)) {
         return type->near_methods[method];
+    }
     const DogImplementation *at = type->implementations;
     while (DOG_UNLIKELY(at->interface != interface)) at++;
     return at->methods[method];

@@ -36,10 +36,7 @@ bool dog_callback_run(DogVm *vm, DogCallback *callback) {
     return finished;
 }
 
-void dog_callback_close(DogVm *vm, DogCallback *callback) {
-    (void)callback;
-    vm->nesting--;
-}
+void dog_callback_close(DogVm *vm) { vm->nesting--; }
 
 bool dog_runner_finish(DogVm *vm, DogFrame *top, DogFrame *frame) {
     DogFrame base;
@@ -87,7 +84,7 @@ static bool run_call(DogVm *vm, void *context) {
     dog_slots_copy(callback.inputs, call->inputs, call->routine->input_slots);
     callback.outputs = call->outputs;
     bool finished = dog_callback_run(vm, &callback);
-    dog_callback_close(vm, &callback);
+    dog_callback_close(vm);
     return finished;
 }
 

@@ -72,7 +72,8 @@ DOG_INLINE void dog_slots_copy(DogSlot *to, const DogSlot *from, size_t count) {
 
 enum { DOG_FEW_SLOTS = 4 };
 
-// For a count from 2 to that, with no loop to mispredict: the first two, and then the last two.
+// For a count from 2 to DOG_FEW_SLOTS, with no loop to mispredict: it copies the first two, and
+// then the last two. Some are copied twice, so the two places must not overlap.
 DOG_INLINE void dog_slots_copy_few(DogSlot *to, const DogSlot *from, size_t count) {
     dog_slots_copy(to, from, 2);
     dog_slots_copy(to + count - 2, from + count - 2, 2);

@@ -24,7 +24,7 @@ void dog_run_trim(DogVm *vm, DogRun *run);
 // Takes a coroutine that is about to be freed off the list of those that hold chunks.
 void dog_run_forget(DogVm *vm, const DogCoroutine *coroutine);
 
-// Frees all but the first of the host's chunks. Returns `status`, so no caller has to save that.
+// Frees all but the first of the host's chunks. It returns `status`, so that it can be a tail call.
 DogStatus dog_host_stack_trim(DogVm *vm, DogStatus status);
 
 #endif

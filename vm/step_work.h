@@ -9,25 +9,25 @@
 
 #define DOG_FAMILY(family)
 #define DOG_STEP(family, result, left, right)                                                      \
-    DOG_INLINE DogHandler *dog_do_##family##_##result##left##right(DogMachine *m) {                \
+    DOG_INLINE DogHandler *dog_do_##family##_##result##left##right(DogMachine *machine) {          \
         return dog_work_##family(                                                                  \
-            m, (DogModes){DOG_MODE_##result, DOG_MODE_##left, DOG_MODE_##right});                  \
+            machine, (DogModes){DOG_MODE_##result, DOG_MODE_##left, DOG_MODE_##right});            \
     }
 #include "vm/steps.def"
 
-// Does one step's work inside a handler, and moves on to the next step.
-#define DOG_DO(m, kind)                                                                            \
+// Does one step's work inside a DOG_HANDLER, and moves on to the next step.
+#define DOG_DO(kind)                                                                               \
     {                                                                                              \
-        DogHandler *elsewhere = dog_do_##kind(&(m));                                               \
-        if (elsewhere != NULL) DOG_MACHINE_JUMP(m, elsewhere);                                     \
-        (m).step++;                                                                                \
+        DogHandler *elsewhere = dog_do_##kind(&machine);                                           \
+        if (elsewhere != NULL) DOG_MACHINE_JUMP(machine, elsewhere);                               \
+        machine.step++;                                                                            \
     }
 
-// Defines a handler whose `body` is DOG_DO(m, ...) for each of its steps.
+// Defines a handler whose `body` is a DOG_DO for each of its steps.
 #define DOG_HANDLER(name, body)                                                                    \
     static bool name(DOG_MACHINE_PARAMETERS) {                                                     \
-        DOG_MACHINE_ENTER(m);                                                                      \
-        body DOG_MACHINE_JUMP(m, dog_machine_dispatch(&m));                                        \
+        DOG_MACHINE_ENTER(machine);                                                                \
+        body DOG_MACHINE_JUMP(machine, dog_machine_dispatch(&machine));                            \
     }
 
 #endif

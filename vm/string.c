@@ -142,8 +142,9 @@ static DogString *join_in_new_buffer(DogVm *vm, const DogString *left, const Dog
 DogString *dog_string_concat(DogVm *vm, DogString *left, DogString *right) {
     if (left->length == 0) return right;
     if (right->length == 0) return left;
-    if (left->length <= DOG_SHORT_STRING || !left->is_joined)
+    if (left->length <= DOG_SHORT_STRING || !left->is_joined) {
         return join_by_copying(vm, left, right);
+    }
     if (left->is_view) {
         DogString *buffer = left->tail[0].string;
         if (buffer->length != left->length) return join_by_copying(vm, left, right);

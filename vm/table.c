@@ -191,16 +191,14 @@ static void unchain(DogTable *table, const DogSlot *entry) {
     *before = make_link(dog_link_hash(*before), dog_link_next(*entry));
 }
 
-static void mark_entry(DogVm *vm, const DogTable *table, const DogSlot *key) {
-    dog_heap_mark_values(vm, &type_of(table)->key->value, key, 1);
-    dog_heap_mark_values(vm, &type_of(table)->element->value, key + table->key_slots, 1);
-}
-
 bool dog_table_remove(DogVm *vm, DogTable *table, const DogSlot *key) {
     DogSlot *value = dog_table_find(vm, table, key);
     if (value == NULL) return false;
     DogSlot *entry = value - table->key_slots - 1;
-    if (dog_barrier_is_on(vm)) mark_entry(vm, table, entry + 1);
+    if (dog_barrier_is_on(vm)) {
+        size_t position = (size_t)(entry - table->entries) / table->entry_slots;
+        dog_heap_mark_entries(vm, table, position, position + 1);
+    }
     unchain(table, entry);
     *entry = make_link(0, 0);
     table->count--;

@@ -1,8 +1,7 @@
 // vm/vm.h: all the state of one VM.
 //
 // The collector runs only inside a call that allocates from the heap or from `allocator`, or that
-// runs script code. Across such a call, C code keeps its references in a frame, an object or a
-// root.
+// runs script code. Across one, C code keeps its references in a frame, an object or a root.
 #ifndef DOG_VM_VM_H
 #define DOG_VM_VM_H
 
@@ -35,7 +34,7 @@ struct DogVm {
     uint32_t nesting;         // the host's call, and the built-ins, callbacks and coroutines in it
     struct DogEvent *event;   // the innermost that is running
     DogSlot detail;           // on its way from a step to a slow handler
-    const DogStep *loop_head; // where the last jump back led
+    const DogStep *loop_head; // see dog_guess_loop_head
     DogHeap heap;
 
     int64_t exit_status;
