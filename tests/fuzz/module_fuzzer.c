@@ -133,7 +133,7 @@ static bool mutate_bytes(DogText module, Dice *dice, DogBuffer *out) {
     enum { MOST_GROWTH = 64 };
     size_t start = out->length, room = module.length + 1 + roll(dice, MOST_GROWTH);
     dog_buffer_add(out, module);
-    while (out->length < start + room) dog_buffer_add_byte(out, 0);
+    dog_buffer_repeat(out, 0, room - module.length);
     size_t size = LLVMFuzzerMutate((uint8_t *)out->bytes + start, module.length, room);
     if (size >= DOG_FORMAT_HEADER_SIZE) dog_format_seal(out->bytes + start, size);
     out->length = start + size;
@@ -146,7 +146,8 @@ static size_t mutate_input(DogText input, Mutation *mutate, Dice *dice, uint8_t 
     DogText rest = input, chosen = take_module(&rest);
     while (rest.length > 0 && roll(dice, 3) != 0) chosen = take_module(&rest);
     DogBuffer out = dog_buffer_new(dog_allocator_default());
-    dog_buffer_add(&out, (DogText){input.bytes, (size_t)(chosen.bytes - input.bytes)});
+    dog_buffer_add(&out, input);
+    out.length = (size_t)(chosen.bytes - input.bytes);
     bool is_changed = mutate(chosen, dice, &out);
     dog_buffer_add(&out, rest);
     size_t size = is_changed && out.length <= room ? out.length : 0;
