@@ -14,15 +14,24 @@ typedef struct Session {
     DogMove move;
 } Session;
 
-static void start(Session *session,
-                  DogMove (*paused)(DogDebugger *debugger, const DogPause *pause, void *context)) {
-    Host *host = session->host;
+typedef DogMove Paused(DogDebugger *debugger, const DogPause *pause, void *context);
+
+static void load_game(Host *host) {
     assert_ok(host, dog_load_source(host->vm, "game.dog", game,
                                     &(DogCompileOptions){.unoptimised = true}, &host->program));
+}
+
+static void attach(Session *session, Paused *paused) {
+    Host *host = session->host;
     DogDebugConfig config = {.paused = paused, .context = session, .history = 100};
     assert_ok(host, dog_debug_start(host->vm, &config, &session->debugger));
     DogBreakpoint breakpoint = {DOG_BREAK_AT_LINE, "game.dog", .line = 4};
     assert_ok(host, dog_debug_add_breakpoint(session->debugger, &breakpoint));
+}
+
+static void start(Session *session, Paused *paused) {
+    load_game(session->host);
+    attach(session, paused);
 }
 
 static DogMove log_place(DogDebugger *debugger, const DogPause *pause, void *context) {
@@ -45,6 +54,21 @@ static void a_step_goes_on_in_the_hosts_next_call(void **state) {
     assert_ok(session.host, dog_debug_end(session.debugger));
     assert_ok(session.host, host_run(session.host, "update"));
     assert_string_equal(session.host->output, "update:4 draw:6 drawn");
+}
+
+// From its third call on, a handle goes straight to the code that its function had.
+static void a_handle_that_is_in_use_follows_the_debugger_in_and_out(void **state) {
+    Session session = {*state, .move = {DOG_STRIDE_CONTINUE, false}};
+    Host *host = session.host;
+    load_game(host);
+    DogValue update = host_function(host, "update");
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < 3; i++) assert_ok(host, dog_call(host->vm, update, NULL, 0, NULL, 0));
+        attach(&session, log_place);
+        for (int i = 0; i < 3; i++) assert_ok(host, dog_call(host->vm, update, NULL, 0, NULL, 0));
+        assert_ok(host, dog_debug_end(session.debugger));
+    }
+    assert_string_equal(host->output, "update:4 update:4 update:4 update:4 update:4 update:4 ");
 }
 
 static void ending_stops_one_call_and_leaves_the_vm_usable(void **state) {
@@ -121,6 +145,7 @@ static void a_pause_survives_every_failed_allocation(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(a_step_goes_on_in_the_hosts_next_call),
+        HOST_TEST(a_handle_that_is_in_use_follows_the_debugger_in_and_out),
         HOST_TEST(ending_stops_one_call_and_leaves_the_vm_usable),
         HOST_TEST(a_value_that_is_shown_outlives_the_scripts_hold_on_it),
         HOST_TEST(a_pause_survives_every_failed_allocation),

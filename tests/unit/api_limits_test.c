@@ -69,6 +69,31 @@ static void the_call_depth_is_the_hosts_choice(void **state) {
     assert_ok(host, dog_call(host->vm, down, &shallow, 1, NULL, 0));
 }
 
+static void the_hosts_stack_is_whole_however_the_last_call_ended(void **state) {
+    Host *host = *state;
+    host_restart(host, (DogConfig){.max_memory = 2 << 20});
+    host_load(host, "pub fn down(n: int, d: int) -> int {"
+                    "    return n == 0 ? 1 / d : down(n - 1, d) + 1;"
+                    "}");
+    DogValue down = host_function(host, "down"), result;
+    const struct {
+        int64_t depth, divisor;
+        DogStatus status;
+        const char *words;
+    } calls[] = {{5, 1, DOG_OK, ""},
+                 {5000, 1, DOG_OK, ""},
+                 {5000, 0, DOG_THROWN, "DivideByZero"},
+                 {190000, 1, DOG_OUT_OF_MEMORY, "memory"}};
+    for (size_t i = 0; i < 3 * sizeof calls / sizeof *calls; i++) {
+        size_t which = i % (sizeof calls / sizeof *calls);
+        DogValue inputs[] = {dog_int(calls[which].depth), dog_int(calls[which].divisor)};
+        DogStatus status = dog_call(host->vm, down, inputs, 2, &result, 1);
+        assert_status(host, status, calls[which].status, calls[which].words);
+        if (status == DOG_OK) assert_int_equal(result.as.integer, calls[which].depth + 1);
+        assert_in_range(dog_memory_used(host->vm), 1, 256 << 10);
+    }
+}
+
 static void a_stop_between_calls_ends_only_the_next(void **state) {
     Host *host = *state;
     host_load(host, "pub fn f() { for i in 0..3 { write(i); } }");
@@ -163,6 +188,7 @@ int main(void) {
         HOST_TEST(long_built_ins_are_charged),
         HOST_TEST(the_memory_cap_ends_a_call_and_the_vm_goes_on),
         HOST_TEST(the_call_depth_is_the_hosts_choice),
+        HOST_TEST(the_hosts_stack_is_whole_however_the_last_call_ended),
         HOST_TEST(a_stop_between_calls_ends_only_the_next),
         HOST_TEST(collector_steps_free_what_a_released_handle_held),
         HOST_TEST(any_one_allocation_may_fail),
