@@ -96,7 +96,9 @@ bool dog_build_is_temporary(const DogBuilder *builder, DogIrOperand operand) {
 
 void dog_build_assign(DogBuilder *builder, uint32_t offset, DogIrOperand to, DogIrOperand value) {
     DogIrInstruction *maker = builder->current == NULL ? NULL : builder->current->last;
-    if (to.place != DOG_IR_VARIABLE || maker == NULL || maker->result_count != 1 ||
+    // The optimiser knows an object's class only from a variable of that type.
+    bool hides_class = to.type->kind == DOG_TYPE_INTERFACE && value.type != to.type;
+    if (to.place != DOG_IR_VARIABLE || hides_class || maker == NULL || maker->result_count != 1 ||
         !dog_ir_same_operand(maker->operands[0], value) ||
         !dog_build_is_temporary(builder, value)) {
         dog_build_move(builder, offset, to, value);

@@ -97,6 +97,11 @@ static void a_receiver_of_known_class_is_called_directly(void **state) {
                      "pub fn f(c: C) -> int { let i: I = c; return i.size(); }\n",
                      "move.int.ot* O0, T0(R0)\n"
                      "return\n");
+    assert_optimised("interface I { fn size() -> int; }\n"
+                     "class C: I { n: int; fn size() -> int { return n; } }\n"
+                     "pub fn f() -> int { let i: I = C(3); return i.size(); }\n",
+                     "move.int.ok O0, 3\n"
+                     "return\n");
 }
 
 static void an_inlined_condition_is_only_branches(void **state) {
