@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BUILD, CC, DOG, ROOT, SANITISERS, Case, run, run_conformance
+from harness import BUILD, CC, COUNTS_LINES, DOG, ROOT, SANITISERS, Case, run, run_conformance
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^```(?P<words>[^\n]*)\n(?P<text>.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -49,6 +49,7 @@ class Examples(Case):
         source = self.write(f"{block.place}.c", block.text)
         host = source.with_suffix("")
         flags = [f"-fsanitize={SANITISERS}"] if SANITISERS else []
+        flags += ["--coverage"] if COUNTS_LINES else []
         self.succeeds(run(CC, "-std=c11", "-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror", *flags,
                           f"-I{ROOT}/include", source, BUILD / "libdog.a", "-lm", "-o", host))
         self.assertEqual(self.succeeds(run(host, cwd=folder)).splitlines(), re.findall("// prints: (.*)", block.text))

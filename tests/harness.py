@@ -13,6 +13,7 @@ BUILD = Path(os.environ.get("DOG_BUILD", ROOT / "build")).resolve()
 DOG = Path(os.environ.get("DOG", BUILD / "dog")).resolve()
 CC = os.environ.get("CC", "cc")
 SANITISERS = os.environ.get("DOG_SANITIZE", "")
+COUNTS_LINES = os.environ.get("DOG_COVERAGE") == "1"
 TIMEOUT_SECONDS = 600
 
 Result = subprocess.CompletedProcess[str]

@@ -1,17 +1,16 @@
 """The VM's expanded code, and the machine code of its handlers."""
 
-import os
 import random
 import re
 import unittest
 
-from harness import DOG, SANITISERS, Case, run
+from harness import COUNTS_LINES, DOG, SANITISERS, Case, run
 
 INT_MIN, INT_MAX = -2**63, 2**63 - 1
 
 
 class Runner(Case):
-    @unittest.skipIf(SANITISERS or os.environ.get("DOG_COVERAGE") == "1", "the handlers return to a plain loop")
+    @unittest.skipIf(SANITISERS or COUNTS_LINES, "the handlers return to a plain loop")
     def test_every_handler_ends_with_a_jump(self) -> None:
         # One that returned would have called the next handler, and so would use up the C stack.
         disassembly = self.succeeds(run("objdump", "-d", "--no-show-raw-insn", DOG))
