@@ -136,11 +136,6 @@ bool dog_context_inject(DogVm *vm, const DogContext *context, const DogString *n
         entry = find(vm, context, (Key){.type = type->element});
     }
     if (vm->halt != DOG_OK) return false;
-    // Most values are provided under the very type that is asked for, and need no conversion.
-    if (entry != NULL && entry->any->type == type && type->value.slot_count == 1) {
-        *result = *dog_any_value(entry->any);
-        return true;
-    }
     return dog_value_take(type, entry == NULL ? nil : entry->any, result) ||
            refuse(vm, name, type, entry);
 }

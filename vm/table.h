@@ -51,8 +51,8 @@ DogTable *dog_table_new(DogVm *vm, const DogType *type);
 // The copy has no owner.
 DogTable *dog_table_copy(DogVm *vm, const DogTable *table);
 
-// Numbers that differ only in their low bits get neighbouring buckets. So an enum's members never
-// share one, and a run of keys touches little memory.
+// Numbers that differ only in their low bits get neighbouring buckets. So a small enum's members
+// seldom share one, and a run of keys touches little memory.
 DOG_INLINE uint64_t dog_table_hash_word(const DogVm *vm, DogSlot key) {
     enum { LOW_BITS = 5 };
     return dog_hash_word(vm->heap.seed, key.bits >> LOW_BITS) + key.bits;

@@ -167,6 +167,11 @@ static bool take_plain(const DogType *type, const DogSlot *any, DogSlot *out) {
 
 bool dog_value_take(const DogType *type, const DogSlot *any, DogSlot *out) {
     DogSlot held[2] = {any[0], any[1]};
+    // Most values are asked for under their own type, and need no conversion.
+    if (held->type == type && type->value.slot_count == 1) {
+        *out = *dog_any_value(held);
+        return true;
+    }
     if (type->kind == DOG_TYPE_ANY) {
         dog_slots_copy(out, held, 2);
         return true;
