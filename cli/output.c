@@ -39,14 +39,6 @@ bool dog_output_check(const char *path) {
     return report(path, find_obstacle(path));
 }
 
-static bool collect(void *context, const char *bytes, size_t length) {
-    DogBuffer *buffer = context;
-    dog_buffer_add(buffer, (DogText){bytes, length});
-    return !buffer->failed;
-}
-
-DogOutput dog_output_to(DogBuffer *buffer) { return (DogOutput){collect, buffer}; }
-
 bool dog_output_save(DogVm *vm, DogStatus status, const DogBuffer *bytes, const char *path) {
     if (status == DOG_OK) return report(path, dog_file_replace(path, dog_buffer_text(bytes)));
     dog_terminal_error("cannot write %s: %s", path, dog_message(vm));

@@ -8,9 +8,6 @@
 // the file could not be written, or should not be. NULL is fine.
 bool dog_output_check(const char *path);
 
-// Collects what the library writes.
-DogOutput dog_output_to(DogBuffer *buffer);
-
 // Writes the file, if `status`, that of the call which filled `bytes`, is DOG_OK. Returns false
 // after saying what went wrong.
 bool dog_output_save(DogVm *vm, DogStatus status, const DogBuffer *bytes, const char *path);

@@ -5,7 +5,7 @@
 
 static bool save(const DogScript *script, DogProfileForm form, const char *path) {
     DogBuffer text = dog_buffer_new(dog_allocator_default());
-    DogStatus status = dog_write_profile(script->vm, form, dog_output_to(&text));
+    DogStatus status = dog_write_profile(script->vm, form, dog_buffer_output(&text));
     bool is_saved = dog_output_save(script->vm, status, &text, path);
     dog_buffer_free(&text);
     return is_saved;

@@ -28,7 +28,7 @@ static int execute_timing_pauses(const DogScript *script) {
 // The script's own exit status stands even if the dump cannot be written.
 static void save_dump(const DogScript *script, const char *path) {
     DogBuffer dump = dog_buffer_new(dog_allocator_default());
-    DogStatus status = dog_write_failure_dump(script->vm, dog_output_to(&dump));
+    DogStatus status = dog_write_failure_dump(script->vm, dog_buffer_output(&dump));
     if (status != DOG_NOT_FOUND && dog_output_save(script->vm, status, &dump, path)) {
         dog_terminal_say("dog: wrote the dump %s; 'dog inspect' shows it", path);
     }

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "api/compile_source.h"
-#include "cli/output.h"
 #include "cli/path.h"
 #include "cli/terminal.h"
 #include "recorder/dump_format.h"
@@ -27,7 +26,7 @@ static int compile(DogScript *script, DogText text, const DogOptions *options, D
         .colour = dog_terminal_has_colour(),
     };
     if (use == DOG_SCRIPT_CHECK || use == DOG_SCRIPT_LIBRARY)
-        settings.warnings = dog_output_to(&script->warnings);
+        settings.warnings = dog_buffer_output(&script->warnings);
     bool only_checks = use == DOG_SCRIPT_CHECK;
     DogTestMode tests = use == DOG_SCRIPT_TESTS ? DOG_TESTS_KEEP : DOG_TESTS_SKIP;
     DogStatus status = dog_compile_source(script->vm, script->path, text, &settings,
@@ -83,6 +82,6 @@ int dog_script_open_snippet(DogScript *script, const char *code, const DogOption
 }
 
 int dog_script_write(const DogScript *script, DogBuffer *out) {
-    DogStatus status = dog_write_module(script->vm, script->module, dog_output_to(out));
+    DogStatus status = dog_write_module(script->vm, script->module, dog_buffer_output(out));
     return out->failed ? dog_terminal_fail_memory() : dog_script_conclude(script, status);
 }

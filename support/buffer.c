@@ -53,3 +53,11 @@ const char *dog_buffer_string(DogBuffer *buffer) {
     buffer->bytes[buffer->length] = '\0';
     return buffer->bytes;
 }
+
+static bool collect(void *context, const char *bytes, size_t length) {
+    DogBuffer *buffer = context;
+    dog_buffer_add(buffer, (DogText){bytes, length});
+    return !buffer->failed;
+}
+
+DogOutput dog_buffer_output(DogBuffer *buffer) { return (DogOutput){collect, buffer}; }

@@ -58,4 +58,7 @@ static inline DogText dog_buffer_text(const DogBuffer *buffer) {
 // Returns the bytes with a NUL after them, or "" if the buffer has failed.
 const char *dog_buffer_string(DogBuffer *buffer);
 
+// An output that appends to the buffer, and fails when the buffer does.
+DogOutput dog_buffer_output(DogBuffer *buffer);
+
 #endif

@@ -46,7 +46,7 @@ static bool build(DogText source, bool is_optimised, DogBuffer *bytes) {
     trial_compile(&trial, source, (DogCompileOptions){.unoptimised = !is_optimised},
                   DOG_ENTRY_MODULE);
     bool is_built = trial.status == DOG_OK &&
-                    dog_write_module(trial.vm, trial.module, output_to(bytes)) == DOG_OK;
+                    dog_write_module(trial.vm, trial.module, dog_buffer_output(bytes)) == DOG_OK;
     if (!is_built) fputs(dog_message(trial.vm), stderr);
     trial_close(&trial);
     return is_built;

@@ -14,7 +14,7 @@ static bool add_module(Trial *trial, const char *path, DogBuffer *modules) {
         DogCompileOptions options = {.inside = trial_newest_name(trial)};
         trial_compile(trial, dog_buffer_text(&source), options, DOG_ENTRY_MODULE);
         is_added = trial->status == DOG_OK &&
-                   dog_write_module(trial->vm, trial->module, output_to(modules)) == DOG_OK;
+                   dog_write_module(trial->vm, trial->module, dog_buffer_output(modules)) == DOG_OK;
         trial_run(trial);
     }
     dog_buffer_free(&source);

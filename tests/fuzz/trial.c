@@ -9,13 +9,6 @@
 
 enum { MEMORY_CAP = 16 << 20, RECORDED_INSTRUCTIONS = 200 };
 
-static bool append(void *buffer, const char *bytes, size_t length) {
-    dog_buffer_add(buffer, (DogText){bytes, length});
-    return true;
-}
-
-DogOutput output_to(DogBuffer *buffer) { return (DogOutput){append, buffer}; }
-
 void report_finding(const char *fault, const char *detail) {
     fprintf(stderr, "finding: %s\n%s\n", fault, detail);
     abort();
@@ -24,7 +17,7 @@ void report_finding(const char *fault, const char *detail) {
 void trial_open(Trial *trial, uint64_t steps, DogStress stress) {
     *trial = (Trial){.record = dog_buffer_new(dog_allocator_default())};
     trial->vm = dog_new_vm(&(DogConfig){
-        .output = output_to(&trial->record), .max_steps = steps, .max_memory = MEMORY_CAP});
+        .output = dog_buffer_output(&trial->record), .max_steps = steps, .max_memory = MEMORY_CAP});
     if (trial->vm == NULL) report_finding("a VM could not be made", "");
     dog_heap_set_stress(trial->vm, stress);
 }
@@ -86,8 +79,8 @@ void trial_run_recorded(Trial *trial) {
     dog_keep_dumps(trial->vm, true);
     trial_run(trial);
     DogBuffer dump = dog_buffer_new(dog_allocator_default());
-    if (dog_write_failure_dump(trial->vm, output_to(&dump)) != DOG_OK) {
-        dog_write_dump(trial->vm, output_to(&dump));
+    if (dog_write_failure_dump(trial->vm, dog_buffer_output(&dump)) != DOG_OK) {
+        dog_write_dump(trial->vm, dog_buffer_output(&dump));
     }
     if (trial_inspect(trial, dog_buffer_text(&dump)) == DOG_REFUSED) {
         report_finding("a VM's own dump is refused", dog_message(trial->vm));

@@ -46,8 +46,6 @@ bool trial_met_limit(const Trial *trial);
 
 bool trials_agree(const Trial *a, const Trial *b);
 
-DogOutput output_to(DogBuffer *buffer);
-
 // Says what is wrong and aborts, which a fuzzer counts as a finding.
 _Noreturn void report_finding(const char *fault, const char *detail);
 

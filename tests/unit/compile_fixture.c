@@ -81,14 +81,9 @@ void assert_listing_at(bool optimises, const char *source, const char *name, con
     dog_release_module(module);
 }
 
-static bool collect(void *buffer, const char *bytes, size_t length) {
-    dog_buffer_add(buffer, (DogText){bytes, length});
-    return true;
-}
-
 DogBuffer run_module(DogModule *module) {
     DogBuffer output = dog_buffer_new(dog_allocator_default());
-    DogVm *vm = dog_new_vm(&(DogConfig){.output = {collect, &output}});
+    DogVm *vm = dog_new_vm(&(DogConfig){.output = dog_buffer_output(&output)});
     assert_non_null(vm);
     DogProgram *program;
     if (dog_load(vm, module, &program) != DOG_OK || dog_run_main(vm, program, NULL) != DOG_OK) {
