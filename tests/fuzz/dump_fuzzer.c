@@ -1,6 +1,7 @@
 // tests/fuzz/dump_fuzzer.c: tells the story of any bytes as a dump.
 #include "bytecode/format.h"
 #include "recorder/dump_format.h"
+#include "tests/dice.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/fuzz/trial.h"
 

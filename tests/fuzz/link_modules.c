@@ -22,9 +22,8 @@ static bool add_module(Trial *trial, const char *path, DogBuffer *modules) {
 }
 
 int main(int count, char **words) {
-    enum { STEP_BUDGET = 3000 };
     Trial trial;
-    trial_open(&trial, STEP_BUDGET, DOG_STRESS_OFF);
+    trial_open(&trial, FUZZER_STEPS, DOG_STRESS_OFF);
     DogBuffer modules = dog_buffer_new(dog_allocator_default());
     bool is_made = count > 2;
     for (int i = 2; is_made && i < count; i++) is_made = add_module(&trial, words[i], &modules);

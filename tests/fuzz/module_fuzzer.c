@@ -6,6 +6,7 @@
 #include "api/load.h"
 #include "bytecode/format.h"
 #include "bytecode/listing.h"
+#include "tests/dice.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/fuzz/mutate_module.h"
 #include "tests/fuzz/trial.h"

@@ -3,7 +3,7 @@
 #define DOG_TESTS_FUZZ_MUTATE_MODULE_H
 
 #include "bytecode/module.h"
-#include "tests/fuzz/fuzzer.h"
+#include "tests/dice.h"
 
 // Makes one change, after which the module can still be written. New parts come from `arena`.
 void mutate_module(DogModule *module, DogArena *arena, Dice *dice);

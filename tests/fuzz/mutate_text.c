@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "support/buffer.h"
+#include "tests/dice.h"
 #include "tests/fuzz/fuzzer.h"
 
 typedef enum Grain { WORD, BRACKETED, LINE, GRAIN_COUNT } Grain;

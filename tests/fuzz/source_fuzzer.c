@@ -10,6 +10,7 @@
 //
 // A part with no heading, or with another, is a mod.
 #include "sema/index.h"
+#include "tests/dice.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/fuzz/trial.h"
 

@@ -7,6 +7,9 @@
 
 enum { TRIAL_MOST_LINKS = 12 };
 
+// A budget small enough that even the collector's stress modes make many runs a second.
+enum { FUZZER_STEPS = 3000 };
+
 typedef struct Trial {
     DogVm *vm;
     DogModule *module;

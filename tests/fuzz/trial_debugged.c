@@ -1,5 +1,5 @@
 // tests/fuzz/trial_debugged.c: runs a trial under a debugger that looks at all it can.
-#include "tests/fuzz/fuzzer.h"
+#include "tests/dice.h"
 #include "tests/fuzz/trial.h"
 
 enum { MOST_PAUSES = 10, MOST_ITEMS = 6, MEMBER_DEPTH = 2, HISTORY = 200 };

@@ -257,8 +257,8 @@ static void a_frame_past_the_limit_is_a_compile_error(void **state) {
     add_numbered(&source, DOG_SLOT_LIMIT, "sum += v#;\n");
     dog_buffer_add_string(&source, "}");
     DogBuffer errors = compile_errors(dog_buffer_string(&source));
-    assert_non_null(strstr(dog_buffer_string(&errors),
-                           "test.dog:2:4: error: 'main' needs more than 65000 slots"));
+    assert_contains(dog_buffer_string(&errors),
+                    "test.dog:2:4: error: 'main' needs more than 65000 slots");
     dog_buffer_free(&errors);
     dog_buffer_free(&source);
 }

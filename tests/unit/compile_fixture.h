@@ -3,14 +3,8 @@
 #ifndef DOG_TESTS_COMPILE_FIXTURE_H
 #define DOG_TESTS_COMPILE_FIXTURE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "bytecode/module.h"
+#include "tests/unit/unit.h"
 
 // Returns the module as read back from its bytes, and so verified. Free it with dog_release_module.
 DogModule *compile_module(const char *source, bool optimises);

@@ -60,7 +60,7 @@ static void errors_past_the_cap_are_only_counted(void **state) {
     }
     assert_int_equal(fixture->diagnostics.list.count, DOG_MAX_DIAGNOSTICS);
     assert_int_equal(fixture->diagnostics.error_count, 150);
-    assert_non_null(strstr(render(fixture, false), "\ntoo many errors; only 100 are shown\n"));
+    assert_contains(render(fixture, false), "\ntoo many errors; only 100 are shown\n");
 }
 
 static void marks_line_up_under_tabs_and_wide_characters(void **state) {
@@ -108,7 +108,7 @@ static void a_long_line_is_trimmed_between_characters(void **state) {
 
 static void colour_is_optional(void **state) {
     report_at(*state, "a", "a");
-    assert_non_null(strstr(render(*state, true), "\x1b[1;31merror: "));
+    assert_contains(render(*state, true), "\x1b[1;31merror: ");
     assert_null(strchr(render(*state, false), '\x1b'));
 }
 

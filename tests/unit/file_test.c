@@ -1,11 +1,5 @@
 // tests/unit/file_test.c: whole files, from C and through the io module, in a folder of their own.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl*): for nftw
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -17,6 +11,7 @@
 
 #include "support/file.h"
 #include "tests/unit/library_fixture.h"
+#include "tests/unit/unit.h"
 
 static int enter_new_folder(void **state) {
     *state = strdup(P_tmpdir "/dog-file-test-XXXXXX");
@@ -35,8 +30,7 @@ static int remove_folder(void **state) {
 }
 
 static void assert_holds(const char *path, const char *expected) {
-    DogBuffer content = dog_buffer_new(dog_allocator_default());
-    assert_int_equal(dog_file_read(path, SIZE_MAX, &content), 0);
+    DogBuffer content = read_file(path);
     assert_string_equal(dog_buffer_string(&content), expected);
     dog_buffer_free(&content);
 }

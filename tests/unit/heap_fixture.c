@@ -3,37 +3,6 @@
 
 #include <stdlib.h>
 
-#include "support/hash.h"
-
-typedef union BlockHead {
-    size_t size;
-    max_align_t alignment;
-} BlockHead;
-
-// Fills freed blocks, so that a use after a sweep shows even without a sanitiser.
-static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
-    HeapFixture *fixture = context;
-    if (new_size > old_size) {
-        size_t request = ++fixture->requests;
-        if (request >= fixture->first_refused && request <= fixture->last_refused) return NULL;
-    }
-    BlockHead *head = NULL;
-    if (new_size > 0) {
-        head = malloc(sizeof *head + new_size);
-        if (head == NULL) return NULL;
-        head++->size = new_size;
-        if (block != NULL) memcpy(head, block, old_size < new_size ? old_size : new_size);
-    }
-    if (block != NULL) {
-        assert_int_equal(((BlockHead *)block - 1)->size, old_size);
-        memset(block, 0xDD, old_size);
-        __asm__ volatile("" : : "r"(block) : "memory"); // or the compiler drops the filling
-        free((BlockHead *)block - 1);
-    }
-    fixture->bytes += new_size - old_size;
-    return head;
-}
-
 static void lay_out(DogVm *vm, DogType *record, const DogField *fields, uint32_t count) {
     DogField *copy = dog_arena_copy(&vm->arena, fields, count, sizeof *fields);
     assert_true(dog_type_lay_out(&vm->types, record, copy, count));
@@ -68,30 +37,27 @@ static void declare_types(void *context) {
     fixture->pair_table = dog_type_table(types, pair, node);
 }
 
-int heap_fixture_open(void **state) {
+int heap_fixture_set_up(void **state) {
     HeapFixture *fixture = calloc(1, sizeof *fixture);
     if (fixture == NULL) return -1;
     *state = fixture;
-    fixture->vm = resize(fixture, NULL, 0, sizeof(DogVm));
-    assert_true(dog_vm_init(fixture->vm, (DogAllocator){resize, fixture}));
+    DogAllocator allocator = ledger_allocator(&fixture->ledger);
+    fixture->vm = dog_allocator_take(&allocator, sizeof(DogVm));
+    assert_true(dog_vm_init(fixture->vm, allocator));
     assert_true(dog_arena_protect(&fixture->vm->arena, declare_types, fixture));
     dog_root_push_objects(fixture->vm, &fixture->root, fixture->kept, FIXTURE_ROOTS);
     return 0;
 }
 
-int heap_fixture_close(void **state) {
+int heap_fixture_tear_down(void **state) {
     HeapFixture *fixture = *state;
-    assert_int_equal(fixture->vm->heap.bytes, fixture->bytes);
+    assert_int_equal(fixture->vm->heap.bytes, fixture->ledger.bytes);
     dog_vm_clear(fixture->vm);
-    resize(fixture, fixture->vm, sizeof(DogVm), 0);
-    assert_int_equal(fixture->bytes, 0);
+    DogAllocator allocator = ledger_allocator(&fixture->ledger);
+    dog_allocator_free(&allocator, fixture->vm, sizeof(DogVm));
+    assert_int_equal(fixture->ledger.bytes, 0);
     free(fixture);
     return 0;
-}
-
-uint64_t heap_fixture_random(HeapFixture *fixture, uint64_t limit) {
-    fixture->random++;
-    return dog_hash_word(dog_hash_word(1, fixture->random), fixture->random) % limit;
 }
 
 DogRecord *heap_fixture_node(HeapFixture *fixture, int64_t number) {
@@ -103,11 +69,11 @@ DogRecord *heap_fixture_node(HeapFixture *fixture, int64_t number) {
 
 static HeapFixture *open_fixture(void) {
     void *state = NULL;
-    if (heap_fixture_open(&state) != 0) abort();
+    if (heap_fixture_set_up(&state) != 0) abort();
     return state;
 }
 
-static void close_fixture(void *fixture) { heap_fixture_close(&fixture); }
+static void close_fixture(void *fixture) { heap_fixture_tear_down(&fixture); }
 
 void heap_fixture_stress(void (*work)(HeapFixture *fixture)) {
     for (DogStress stress = DOG_STRESS_OFF; stress <= DOG_STRESS_INCREMENTAL; stress++) {
@@ -122,10 +88,11 @@ void heap_fixture_stress(void (*work)(HeapFixture *fixture)) {
 static bool refuse(bool (*work)(HeapFixture *fixture), size_t request, bool for_good) {
     HeapFixture *fixture = open_fixture();
     dog_heap_set_stress(fixture->vm, DOG_STRESS_INCREMENTAL); // so each object is a request
-    fixture->first_refused = fixture->requests + request;
-    fixture->last_refused = for_good ? SIZE_MAX : fixture->first_refused;
+    Ledger *ledger = &fixture->ledger;
+    ledger_refuse_after(ledger, request - 1);
+    if (!for_good) ledger->last_refused = ledger->first_refused;
     bool finished = work(fixture);
-    bool was_refused = fixture->requests >= fixture->first_refused;
+    bool was_refused = ledger->requests >= ledger->first_refused;
     assert_int_equal(finished, !(was_refused && for_good));
     assert_int_equal(fixture->vm->halt, finished ? DOG_OK : DOG_OUT_OF_MEMORY);
     dog_heap_collect(fixture->vm);

@@ -1,26 +1,18 @@
-// tests/unit/heap_fixture.h: a VM with no program, on an allocator that checks sizes and fails on
-// cue, for tests of the heap and its objects.
+// tests/unit/heap_fixture.h: a VM with no program, for tests of the heap and its objects.
 #ifndef DOG_TESTS_HEAP_FIXTURE_H
 #define DOG_TESTS_HEAP_FIXTURE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
+#include "tests/dice.h"
+#include "tests/unit/ledger.h"
+#include "tests/unit/unit.h"
 #include "vm/object.h"
 
 enum { NODE_LEFT, NODE_RIGHT, NODE_NUMBER, FIXTURE_ROOTS = 8 };
 
 typedef struct HeapFixture {
     DogVm *vm;
-    size_t bytes;                       // held by the VM
-    size_t requests;                    // for more memory, so far
-    size_t first_refused, last_refused; // numbers of requests, from 1
-    size_t finalised;                   // extern objects
-    uint64_t random;
+    Ledger ledger; // of all that the VM holds
+    Dice dice;
 
     const DogType *node; // class Node { left: Node?; right: Node?; number: int; }
     const DogType *pair; // struct Pair { name: string; number: int; }
@@ -31,14 +23,12 @@ typedef struct HeapFixture {
     DogSlot kept[FIXTURE_ROOTS]; // references that stay alive
 } HeapFixture;
 
-// cmocka's set-up and tear-down. Closing fails if any memory has leaked.
-int heap_fixture_open(void **state);
-int heap_fixture_close(void **state);
+// Tearing down fails the test if any memory has leaked.
+int heap_fixture_set_up(void **state);
+int heap_fixture_tear_down(void **state);
 
-#define HEAP_TEST(test) cmocka_unit_test_setup_teardown(test, heap_fixture_open, heap_fixture_close)
-
-// The same numbers on every run.
-uint64_t heap_fixture_random(HeapFixture *fixture, uint64_t limit);
+#define HEAP_TEST(test)                                                                            \
+    cmocka_unit_test_setup_teardown(test, heap_fixture_set_up, heap_fixture_tear_down)
 
 // Gives NULL after a halt.
 DogRecord *heap_fixture_node(HeapFixture *fixture, int64_t number);

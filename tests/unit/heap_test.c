@@ -53,14 +53,15 @@ static void objects_of_every_size_keep_their_bytes(void **state) {
 
 static void a_dropped_list_goes_back_to_the_host(void **state) {
     HeapFixture *fixture = *state;
-    size_t at_start = fixture->bytes;
+    size_t at_start = fixture->ledger.bytes;
     assert_true(grow_list(fixture, 500000, false));
     dog_heap_collect(fixture->vm);
     assert_list(fixture, 500000);
-    assert_true(fixture->bytes < at_start + 500000 * dog_record_size(fixture->node) * 102 / 100);
+    assert_true(fixture->ledger.bytes <
+                at_start + 500000 * dog_record_size(fixture->node) * 102 / 100);
     fixture->kept[0].record = NULL;
     dog_heap_collect(fixture->vm);
-    assert_int_equal(fixture->bytes, at_start);
+    assert_int_equal(fixture->ledger.bytes, at_start);
 }
 
 static void garbage_does_not_pile_up(void **state) {
@@ -68,17 +69,16 @@ static void garbage_does_not_pile_up(void **state) {
     for (int i = 0; i < 2000000; i++) {
         assert_non_null(heap_fixture_node(fixture, i));
         if (i % 100 == 0) assert_non_null(dog_array_new(fixture->vm, fixture->ints, 10000));
-        assert_true(fixture->bytes < (size_t)4 * MIB);
+        assert_true(fixture->ledger.bytes < (size_t)4 * MIB);
     }
 }
 
 static void marking_finishes_when_its_stack_cannot_grow(void **state) {
     HeapFixture *fixture = *state;
     assert_true(grow_list(fixture, 200000, true));
-    fixture->first_refused = fixture->requests + 1;
-    fixture->last_refused = SIZE_MAX;
+    ledger_refuse_after(&fixture->ledger, 0);
     dog_heap_collect(fixture->vm);
-    assert_true(fixture->requests >= fixture->first_refused);
+    assert_true(fixture->ledger.requests >= fixture->ledger.first_refused);
     assert_list(fixture, 200000);
 }
 
@@ -91,7 +91,7 @@ static void the_cap_collects_before_it_refuses(void **state) {
     }
     assert_false(grow_list(fixture, 6000, false));
     assert_int_equal(fixture->vm->halt, DOG_OUT_OF_MEMORY);
-    assert_true(fixture->bytes <= MIB / 4);
+    assert_true(fixture->ledger.bytes <= MIB / 4);
     assert_null(dog_allocator_take(&fixture->vm->allocator, MIB / 8));
 
     fixture->kept[0].record = NULL;
@@ -127,10 +127,10 @@ static void shuffle_while_collecting(HeapFixture *fixture) {
         assert_true(dog_array_push(vm, array, held));
     }
     for (int round = 0; round < 30000; round++) {
-        size_t from = heap_fixture_random(fixture, COUNT);
+        size_t from = roll(&fixture->dice, COUNT);
         if (round % 2 == 0) {
             assert_true(dog_array_remove(vm, array, from, held));
-            assert_true(dog_array_insert(vm, array, heap_fixture_random(fixture, COUNT), held));
+            assert_true(dog_array_insert(vm, array, roll(&fixture->dice, COUNT), held));
         } else {
             DogSlot last;
             dog_array_pop(vm, array, &last);
@@ -201,23 +201,30 @@ static void running_without_allocating_turns_the_barrier_off(void **state) {
     assert_list(fixture, 25000);
 }
 
+typedef struct Texture {
+    DogObject object;
+    int *finalised;
+} Texture;
+
 static void count_finalised(DogVm *vm, DogObject *dead) {
-    (void)dead;
-    HeapFixture *fixture = vm->heap.host.context;
-    fixture->finalised++;
+    (void)vm;
+    ++*((Texture *)dead)->finalised;
 }
 
 static void an_extern_object_is_finalised_once(void **state) {
-    static const DogType texture = {.kind = DOG_TYPE_EXTERN};
+    static const DogType type = {.kind = DOG_TYPE_EXTERN};
+    static int finalised[3]; // outlives the test, since the last dies with the VM
     HeapFixture *fixture = *state;
     fixture->vm->heap.finalise_extern = count_finalised;
-    for (int i = 0; i < 3; i++) {
-        fixture->kept[0].object = dog_heap_new_zeroed(fixture->vm, &texture, 2 * sizeof(DogSlot));
-        dog_object_make_owner(fixture->kept[0].object);
+    for (size_t i = 0; i < DOG_COUNT(finalised); i++) {
+        Texture *texture = dog_heap_new_zeroed(fixture->vm, &type, sizeof *texture);
+        texture->finalised = &finalised[i];
+        fixture->kept[0].object = &texture->object;
+        dog_object_make_owner(&texture->object);
     }
     dog_heap_collect(fixture->vm);
     dog_heap_collect(fixture->vm);
-    assert_int_equal(fixture->finalised, 2);
+    assert_memory_equal(finalised, ((int[]){1, 1, 0}), sizeof finalised);
 }
 
 static void a_budget_allows_exactly_its_steps(void **state) {

@@ -148,7 +148,7 @@ static void assert_lie_is_found(ModuleFixture *m, const char *source, const DogT
     DogCompileOptions options = {.links = links, .inside = "main"};
     assert_int_equal(dog_load_source(vm, "line.dog", "let copy = turn;", &options, &line),
                      DOG_COMPILE_ERROR);
-    if (strstr(dog_message(vm), message) == NULL) fail_msg("%s", dog_message(vm));
+    assert_contains(dog_message(vm), message);
     dog_release_module(module);
     dog_free_vm(vm);
 }

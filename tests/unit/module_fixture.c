@@ -86,7 +86,7 @@ static void declare_types(ModuleFixture *self) {
     module_field(self->variables, 1)->is_let = true;
 }
 
-int module_fixture_open(void **state) {
+int module_fixture_set_up(void **state) {
     ModuleFixture *fixture = *state = test_calloc(1, sizeof *fixture);
     DogModule *module = &fixture->module;
     dog_arena_init(&fixture->arena, dog_allocator_default());
@@ -114,7 +114,7 @@ int module_fixture_open(void **state) {
     return 0;
 }
 
-int module_fixture_close(void **state) {
+int module_fixture_tear_down(void **state) {
     ModuleFixture *fixture = *state;
     dog_module_free(fixture->loaded);
     dog_buffer_free(&fixture->bytes);
@@ -245,8 +245,7 @@ void assert_module_accepted(ModuleFixture *fixture) {
 }
 
 void assert_reason(ModuleFixture *fixture, const char *text) {
-    const char *reason = dog_buffer_string(&fixture->reason);
-    if (strstr(reason, text) == NULL) assert_string_equal(reason, text);
+    assert_contains(dog_buffer_string(&fixture->reason), text);
 }
 
 void assert_module_refused(ModuleFixture *fixture, const char *text) {

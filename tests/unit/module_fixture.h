@@ -2,14 +2,8 @@
 #ifndef DOG_TESTS_MODULE_FIXTURE_H
 #define DOG_TESTS_MODULE_FIXTURE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "bytecode/module.h"
+#include "tests/unit/unit.h"
 
 // Every module starts with one file, with the constants
 //     K0 = 1    K1 = "text"    K2 = true    K3 = 2.5    K4 = Color.Green
@@ -30,11 +24,11 @@ typedef struct ModuleFixture {
     DogModule *loaded; // from the latest read that succeeded
 } ModuleFixture;
 
-int module_fixture_open(void **state);
-int module_fixture_close(void **state);
+int module_fixture_set_up(void **state);
+int module_fixture_tear_down(void **state);
 
 #define MODULE_TEST(test)                                                                          \
-    cmocka_unit_test_setup_teardown(test, module_fixture_open, module_fixture_close)
+    cmocka_unit_test_setup_teardown(test, module_fixture_set_up, module_fixture_tear_down)
 
 const DogType *module_type(ModuleFixture *fixture, char letter);
 

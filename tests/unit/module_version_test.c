@@ -3,21 +3,15 @@
 // tests/modules/version_1.dogc is never built again. A change that it fails needs a new version of
 // the format, with a reader for the old one.
 #include "bytecode/module.h"
-#include "support/file.h"
 #include "tests/unit/api_fixture.h"
+#include "tests/unit/unit.h"
 
 enum { OPERATIONS_IN_VERSION_1 = DOG_OP_UNBYPASS + 1 };
 
-#define FIXTURE(name) DOG_SOURCE_DIR "/tests/modules/" name
-
-static DogBuffer read_file(const char *path) {
-    DogBuffer content = dog_buffer_new(dog_allocator_default());
-    assert_int_equal(dog_file_read(path, SIZE_MAX, &content), 0);
-    return content;
-}
+#define KEPT_FILE(name) DOG_SOURCE_DIR "/tests/modules/" name
 
 static DogModule *read_module(Host *host) {
-    DogBuffer file = read_file(FIXTURE("version_1.dogc"));
+    DogBuffer file = read_file(KEPT_FILE("version_1.dogc"));
     DogModule *module = NULL;
     assert_ok(host, dog_read_module(host->vm, file.bytes, file.length, &module));
     dog_buffer_free(&file);
@@ -46,9 +40,8 @@ static void the_module_does_what_it_always_did(void **state) {
     dog_release_module(module);
     assert_status(host, dog_run_main(host->vm, host->program, NULL), DOG_THROWN,
                   "Lost: on the way home\n  at main (version_1.dog:");
-    DogBuffer expected = read_file(FIXTURE("version_1.out"));
-    dog_buffer_add_byte(&expected, '\0');
-    assert_string_equal(host->output, expected.bytes);
+    DogBuffer expected = read_file(KEPT_FILE("version_1.out"));
+    assert_string_equal(host->output, dog_buffer_string(&expected));
     dog_buffer_free(&expected);
 }
 

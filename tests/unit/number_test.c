@@ -1,24 +1,15 @@
 // tests/unit/number_test.c: numbers to text and back, against known values and the C library.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "support/hash.h"
 #include "support/number.h"
 #include "support/shortest.h"
+#include "tests/dice.h"
+#include "tests/unit/unit.h"
 
 enum { SAMPLES = 100000 };
-
-static uint64_t sample(uint64_t index) {
-    return dog_hash_word(dog_hash_word(2718281828, index), 1);
-}
 
 static void assert_double_text(double value, const char *expected) {
     char text[DOG_NUMBER_TEXT_SIZE];
@@ -70,8 +61,9 @@ static void doubles_print_in_the_documented_form(void **state) {
 
 static void random_doubles_read_back_from_their_fewest_digits(void **state) {
     (void)state;
-    for (uint64_t i = 0; i < SAMPLES; i++) {
-        uint64_t bits = sample(i);
+    Dice dice = {.seed = 1};
+    for (int i = 0; i < SAMPLES; i++) {
+        uint64_t bits = roll_bits(&dice);
         double value;
         memcpy(&value, &bits, sizeof value);
         if (isfinite(value) && value != 0) assert_shortest_round_trip(value);
@@ -136,8 +128,9 @@ static void integers_round_trip_up_to_their_limits(void **state) {
 
 static void random_integers_print_as_in_c(void **state) {
     (void)state;
-    for (uint64_t i = 0; i < SAMPLES; i++) {
-        int64_t value = (int64_t)sample(i) >> (i % 64);
+    Dice dice = {.seed = 1};
+    for (int i = 0; i < SAMPLES; i++) {
+        int64_t value = roll_integer(&dice);
         char text[DOG_NUMBER_TEXT_SIZE];
         char expected[DOG_NUMBER_TEXT_SIZE];
         dog_number_write_int(value, text);

@@ -1,8 +1,6 @@
 // tests/unit/optimiser_test.c: what each pass makes of a small function, and what it must leave.
 #include "tests/unit/compile_fixture.h"
 
-#include "support/buffer.h"
-
 static void assert_optimised(const char *source, const char *expected) {
     assert_listing_at(true, source, "f", expected);
 }

@@ -1,16 +1,10 @@
 // tests/unit/reference_test.c: makes the reference pages from the tables that they describe.
 //
 // As a test, it checks that the pages in docs/ are current. With --write, it replaces them.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "bytecode/builtin.h"
 #include "bytecode/format.h"
 #include "support/file.h"
+#include "tests/unit/unit.h"
 
 #define HOW_MADE(table)                                                                            \
     "This page is made from `bytecode/" table "`. After changing that, run\n"                      \
@@ -155,10 +149,9 @@ static void make_builtins(DogBuffer *page) {
 
 static void check_page(const char *path, void (*make)(DogBuffer *page), bool replaces) {
     DogBuffer made = dog_buffer_new(dog_allocator_default());
-    DogBuffer stored = dog_buffer_new(dog_allocator_default());
     make(&made);
     if (replaces) assert_int_equal(dog_file_replace(path, dog_buffer_text(&made)), 0);
-    assert_int_equal(dog_file_read(path, INT32_MAX, &stored), 0);
+    DogBuffer stored = read_file(path);
     bool is_current = dog_text_equal(dog_buffer_text(&made), dog_buffer_text(&stored));
     dog_buffer_free(&made);
     dog_buffer_free(&stored);

@@ -1,14 +1,7 @@
 // tests/unit/sema_test.c: what the checker accepts, what it says about the rest, and what it
 // builds.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "sema/sema.h"
-#include "support/buffer.h"
+#include "tests/unit/unit.h"
 
 typedef struct Outcome {
     DogArena arena;

@@ -2,19 +2,9 @@
 #ifndef DOG_TESTS_SOURCE_FIXTURE_H
 #define DOG_TESTS_SOURCE_FIXTURE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
-#include "support/buffer.h"
 #include "support/diagnostic.h"
 #include "support/name.h"
-
-// Text that may hold NULs.
-#define LITERAL_TEXT(literal) ((DogText){literal, sizeof(literal) - 1})
+#include "tests/unit/unit.h"
 
 #define SOURCE_TEST(test)                                                                          \
     cmocka_unit_test_setup_teardown(test, source_fixture_set_up, source_fixture_tear_down)

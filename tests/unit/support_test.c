@@ -1,28 +1,9 @@
-// tests/unit/support_test.c: arenas, lists, maps, buffers, names and UTF-8.
+// tests/unit/support_test.c: arenas, lists, maps, buffers, names, UTF-8 and sorting.
 #include "tests/unit/source_fixture.h"
-
-#include <stdlib.h>
 
 #include "support/sort.h"
 #include "support/utf8.h"
-
-// An allocator that holds at most `limit` bytes.
-typedef struct Budget {
-    size_t held, limit;
-} Budget;
-
-static void *resize_within_budget(void *context, void *block, size_t old_size, size_t new_size) {
-    Budget *budget = context;
-    if (budget->held - old_size + new_size > budget->limit) return NULL;
-    budget->held = budget->held - old_size + new_size;
-    if (new_size != 0) return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
-static DogAllocator allocator_of(Budget *budget) {
-    return (DogAllocator){.resize = resize_within_budget, .context = budget};
-}
+#include "tests/unit/ledger.h"
 
 static void fill_a_child(void *arena) {
     DogArena *child = dog_arena_child(arena);
@@ -44,14 +25,15 @@ static void arena_memory_is_zeroed_and_aligned_even_after_a_reset(void **state) 
 
 static void a_failed_allocation_abandons_the_work_and_leaks_nothing(void **state) {
     (void)state;
-    Budget budget = {.limit = 100000};
+    Ledger ledger = {0};
     DogArena arena;
-    dog_arena_init(&arena, allocator_of(&budget));
-    assert_false(dog_arena_protect(&arena, fill_a_child, &arena));
+    dog_arena_init(&arena, ledger_allocator(&ledger));
     assert_false(dog_arena_protect(&arena, take_more_than_memory, &arena));
-    assert_int_not_equal(budget.held, 0);
+    ledger_refuse_after(&ledger, 4);
+    assert_false(dog_arena_protect(&arena, fill_a_child, &arena));
+    assert_int_not_equal(ledger.bytes, 0);
     dog_arena_free(&arena);
-    assert_int_equal(budget.held, 0);
+    assert_int_equal(ledger.bytes, 0);
 }
 
 static void a_list_may_push_its_own_items_as_it_grows(void **state) {
@@ -87,17 +69,19 @@ static void a_map_copies_text_keys_with_their_nuls(void **state) {
 
 static void a_buffer_stays_failed(void **state) {
     (void)state;
-    Budget budget = {.limit = 4096};
-    DogBuffer buffer = dog_buffer_new(allocator_of(&budget));
+    Ledger ledger = {0};
+    DogBuffer buffer = dog_buffer_new(ledger_allocator(&ledger));
     dog_buffer_format(&buffer, "%s-%d", "dog", 7);
     dog_buffer_repeat(&buffer, '!', 2);
     assert_string_equal(dog_buffer_string(&buffer), "dog-7!!");
+    ledger_refuse_after(&ledger, 0);
     dog_buffer_repeat(&buffer, '!', 5000);
     dog_buffer_add_byte(&buffer, '?');
     assert_true(buffer.failed);
+    assert_int_equal(buffer.length, strlen("dog-7!!"));
     assert_string_equal(dog_buffer_string(&buffer), "");
     dog_buffer_free(&buffer);
-    assert_int_equal(budget.held, 0);
+    assert_int_equal(ledger.bytes, 0);
 }
 
 static void equal_names_are_one_pointer_with_a_dense_index(void **state) {
@@ -149,11 +133,11 @@ int main(void) {
         SOURCE_TEST(a_list_may_push_its_own_items_as_it_grows),
         SOURCE_TEST(a_map_keeps_every_key_as_it_grows),
         SOURCE_TEST(a_map_copies_text_keys_with_their_nuls),
-        SOURCE_TEST(sorting_keeps_equal_items_in_order),
         SOURCE_TEST(a_buffer_stays_failed),
         SOURCE_TEST(equal_names_are_one_pointer_with_a_dense_index),
         SOURCE_TEST(every_code_point_survives_encoding),
         SOURCE_TEST(overlong_surrogate_and_cut_sequences_are_stray_bytes),
+        SOURCE_TEST(sorting_keeps_equal_items_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,8 +77,8 @@ static void follow_model(HeapFixture *fixture, const DogType *type) {
     fixture->kept[TABLE].table = dog_table_new(fixture->vm, type);
     Model model = {0};
     for (int64_t round = 0; round < 20000; round++) {
-        int64_t number = (int64_t)heap_fixture_random(fixture, KEY_RANGE);
-        uint64_t choice = heap_fixture_random(fixture, 5000);
+        int64_t number = roll(&fixture->dice, KEY_RANGE);
+        uint32_t choice = roll(&fixture->dice, 5000);
         if (choice == 0) {
             dog_table_clear(fixture->vm, fixture->kept[TABLE].table);
             model.count = 0;

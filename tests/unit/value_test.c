@@ -16,9 +16,9 @@ static void join_at_random(HeapFixture *fixture) {
     char texts[STRINGS][LONGEST + 1] = {{0}};
     for (size_t i = 0; i < STRINGS; i++) keep_string(fixture, i, "");
     for (int round = 0; round < 5000; round++) {
-        size_t from = heap_fixture_random(fixture, STRINGS);
-        size_t to = round % 8 == 0 ? heap_fixture_random(fixture, STRINGS) : from;
-        const char *piece = &"abcdefghijklmnopqrstuvwxyz"[heap_fixture_random(fixture, 27)];
+        size_t from = roll(&fixture->dice, STRINGS);
+        size_t to = round % 8 == 0 ? roll(&fixture->dice, STRINGS) : from;
+        const char *piece = &"abcdefghijklmnopqrstuvwxyz"[roll(&fixture->dice, 27)];
         if (strlen(texts[from]) + strlen(piece) > LONGEST) {
             texts[from][0] = '\0';
             keep_string(fixture, from, "");
