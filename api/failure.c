@@ -8,7 +8,7 @@
 // The record's strings lie one after another in one buffer, each with a NUL.
 typedef struct Record {
     DogBuffer text;
-    size_t message, trace, report; // where each starts; the kind is first
+    size_t trace, report; // where each starts; the message is first
 } Record;
 
 const char *dog_message(const DogVm *vm) { return dog_host(vm)->report; }
@@ -35,23 +35,13 @@ static DogStatus install(DogVm *vm, DogStatus status, Record *record) {
     }
     const char *text = record->text.bytes;
     host->report = text + record->report;
-    host->failure =
-        (DogFailure){status, text, text + record->message, text + record->trace, vm->exit_status};
+    const char *trace = record->trace == 0 ? "" : text + record->trace;
+    host->failure = (DogFailure){status, "", text, trace, vm->exit_status};
     return status;
 }
 
-// Starts a record that has no kind, for the caller to write the message.
-static Record begin(const DogVm *vm) {
-    Record record = {.text = dog_host_buffer(vm)};
-    record.message = end_string(&record.text);
-    return record;
-}
-
-// The message is the whole report, and there is no trace.
-static DogStatus install_plain(DogVm *vm, DogStatus status, Record *record) {
-    record->report = record->message;
-    return install(vm, status, record);
-}
+// Until more is added, the message is the whole report, and there is no trace.
+static Record begin(const DogVm *vm) { return (Record){.text = dog_host_buffer(vm)}; }
 
 DogStatus dog_host_fail(DogVm *vm, DogStatus status, const char *pattern, ...) {
     Record record = begin(vm);
@@ -59,7 +49,7 @@ DogStatus dog_host_fail(DogVm *vm, DogStatus status, const char *pattern, ...) {
     va_start(arguments, pattern);
     dog_buffer_vformat(&record.text, pattern, arguments);
     va_end(arguments);
-    return install_plain(vm, status, &record);
+    return install(vm, status, &record);
 }
 
 DogStatus dog_host_fail_memory(DogVm *vm) {
@@ -106,7 +96,7 @@ DogStatus dog_host_fail_value(DogVm *vm, const char *subject, const char *wanted
     Record record = begin(vm);
     dog_buffer_format(&record.text, "%s must be %s, not ", subject, wanted);
     describe(&record.text, vm, value);
-    return install_plain(vm, DOG_MISUSE, &record);
+    return install(vm, DOG_MISUSE, &record);
 }
 
 DogStatus dog_host_fail_within(DogVm *vm, const char *pattern, ...) {
@@ -116,13 +106,11 @@ DogStatus dog_host_fail_within(DogVm *vm, const char *pattern, ...) {
     dog_buffer_vformat(&record.text, pattern, arguments);
     va_end(arguments);
     dog_buffer_format(&record.text, ": %s", dog_host(vm)->failure.message);
-    return install_plain(vm, dog_host(vm)->failure.status, &record);
+    return install(vm, dog_host(vm)->failure.status, &record);
 }
 
 DogStatus dog_host_fail_error(DogVm *vm, DogError *error) {
-    Record record = {.text = dog_host_buffer(vm)};
-    dog_buffer_add_string(&record.text, error->kind->name);
-    record.message = end_string(&record.text);
+    Record record = begin(vm);
     dog_buffer_add(&record.text, dog_string_text(error->message));
     dog_buffer_add_byte(&record.text, '\0');
     record.trace = record.text.length;
@@ -130,6 +118,8 @@ DogStatus dog_host_fail_error(DogVm *vm, DogError *error) {
     record.report = end_string(&record.text);
     dog_error_write_report(&record.text, error);
     install(vm, DOG_THROWN, &record);
+    // The kind needs no memory, so a host can always tell which error it was.
+    dog_host(vm)->failure.kind = error->kind->name;
     dog_host(vm)->error = error;
     return DOG_THROWN;
 }
