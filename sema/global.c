@@ -41,6 +41,7 @@ typedef struct Use {
     DogSpan span;
     bool is_direct; // not inside a closure
     bool is_cyclic; // its type was not yet known
+    bool is_passed; // by a call, which was right unless it turns out to be a function
 } Use;
 
 typedef struct DogGlobals {
@@ -122,6 +123,19 @@ static DogExpression *name_variable(DogChecker *checker, const DogSymbol *symbol
     return node;
 }
 
+static void add_use(DogChecker *checker, Use use) {
+    DogGlobals *globals = checker->globals;
+    if (globals == NULL || use.symbol->file != checker->file || checker->is_muted) return;
+    use.user = globals->current;
+    use.is_direct = checker->body->parent == NULL && use.user->kind != DOG_AST_DECLARE_CONST;
+    DOG_PUSH(checker->arena, &globals->uses, use);
+}
+
+void dog_global_pass_over(DogChecker *checker, const DogSymbol *symbol, DogSpan span) {
+    if (dog_global_is_ready(checker, symbol)) return;
+    add_use(checker, (Use){.symbol = symbol, .span = span, .is_cyclic = true, .is_passed = true});
+}
+
 DogExpression *dog_check_global_use(DogChecker *checker, const DogSymbol *symbol, DogSpan span) {
     bool is_ready = dog_global_is_ready(checker, symbol);
     if (symbol->kind == DOG_SYMBOL_CONSTANT) {
@@ -130,14 +144,12 @@ DogExpression *dog_check_global_use(DogChecker *checker, const DogSymbol *symbol
         dog_symbol_note(checker, symbol);
         return dog_node_invalid(checker);
     }
-    DogGlobals *globals = checker->globals;
-    if (globals != NULL && symbol->file == checker->file && !checker->is_muted) {
-        bool is_direct =
-            checker->body->parent == NULL && globals->current->kind != DOG_AST_DECLARE_CONST;
-        DOG_PUSH(checker->arena, &globals->uses,
-                 (Use){globals->current, symbol, span, is_direct, !is_ready});
-    }
+    add_use(checker, (Use){.symbol = symbol, .span = span, .is_cyclic = !is_ready});
     return name_variable(checker, symbol, span.start);
+}
+
+static bool is_real(const Use *use) {
+    return !use->is_passed || use->symbol->type->kind == DOG_TYPE_FUNCTION;
 }
 
 static bool report_if_early(DogChecker *checker, const Use *use) {
@@ -160,12 +172,14 @@ static bool report_if_early(DogChecker *checker, const Use *use) {
 static void check_uses(DogChecker *checker, const DogGlobals *globals) {
     bool has_early_use = false;
     for (uint32_t i = 0; i < globals->uses.count; i++) {
-        has_early_use |= report_if_early(checker, &globals->uses.items[i]);
+        const Use *use = &globals->uses.items[i];
+        has_early_use |= is_real(use) && report_if_early(checker, use);
     }
     for (uint32_t i = 0; i < globals->uses.count; i++) {
         const Use *use = &globals->uses.items[i];
         const DogGlobal *used = use->symbol->global;
-        if (!use->is_cyclic || used->has_errors || (has_early_use && use->is_direct)) continue;
+        if (!is_real(use) || !use->is_cyclic || used->has_errors) continue;
+        if (has_early_use && use->is_direct) continue;
         dog_sema_error(checker, use->span,
                        "the type of '%s' is not known yet, as its initialiser depends on it",
                        use->symbol->name->bytes);

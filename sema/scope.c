@@ -85,7 +85,10 @@ static DogSymbol *find_outside_function(DogChecker *checker, DogAstName name, bo
     for (size_t i = 0; i < DOG_COUNT(found); i++) {
         DogSymbol *symbol = found[i];
         if (symbol == NULL) continue;
-        if (!is_called || !is_passed_by_call(checker, symbol)) return symbol;
+        if (!is_called || !is_passed_by_call(checker, symbol)) {
+            if (passed != NULL) dog_global_pass_over(checker, passed, name.span);
+            return symbol;
+        }
         if (passed == NULL) passed = symbol;
     }
     return passed;
