@@ -1,61 +1,47 @@
-// tests/unit/allocation_test.c: fails each allocation in turn, in each conformance case.
+// tests/unit/allocation_test.c: refuses each allocation in turn as programs compile, load and run.
 //
-// Whatever fails, the call must do all that it otherwise would or give DOG_OUT_OF_MEMORY, the same
-// VM must then do the work properly, and nothing may leak. The VM is under stress, so that each
-// object is an allocation. By default this takes a slice of the cases; `--all` takes every one.
+// Given the paths of programs, it takes those, at length. Otherwise it takes the first steps of a
+// slice of the conformance cases.
 #include <glob.h>
+#include <libgen.h>
+#include <limits.h>
 
 #include "support/base.h"
-#include "tests/unit/api_fixture.h"
+#include "tests/unit/sweep_fixture.h"
 
-enum {
-    FIRST_IN_TURN = 300, // allocations; after these the gaps grow, since loops repeat themselves
-    GROWTH = 4,
-    FEW_REQUESTS = 120,
-    MANY_REQUESTS = 1000,
-    STEP_BUDGET = 3000,
-    RECORDED_INSTRUCTIONS = 64,
-};
-
-// The heap collects and asks again when it is refused, so two refusals are unlike one.
-static const size_t refusal_counts[] = {1, 2, SIZE_MAX / 2};
+enum { RECORDED_INSTRUCTIONS = 64 };
 
 // Without io, whose output would go past the host.
 static const char *const modules[] = {"math", "random", "json", "os", NULL};
 
-static bool takes_all;
+typedef struct Share {
+    size_t stride; // one program in this many
+    uint64_t max_steps;
+    size_t most_requests;
+} Share;
 
-typedef struct Subject {
-    const char *path;
-    DogModule *module;
-} Subject;
-
-typedef DogStatus Work(Host *host, const Subject *subject);
-
-typedef struct Outcome {
-    DogStatus status;
-    char output[sizeof((Host *)NULL)->output];
-} Outcome;
+static glob_t programs;
+static bool are_chosen;
 
 static bool discard(void *context, const char *bytes, size_t length) {
     (void)context, (void)bytes, (void)length;
     return true;
 }
 
-static DogStatus compile_case(DogVm *vm, const char *path, DogModule **module) {
-    char folder[256];
-    snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(path, '/') - path), path);
-    const char *folders[] = {folder, NULL};
+static DogStatus compile_program(DogVm *vm, const char *path, DogModule **module) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const char *folders[] = {dirname(copy), NULL};
     DogCompileOptions options = {
         .import_folders = folders, .warnings.write = discard, .needs_main = true};
     return dog_compile_file(vm, path, &options, module);
 }
 
-static DogStatus compile_write_and_read(Host *host, const Subject *subject) {
+static DogStatus compile_write_and_read(Host *host, void *path) {
     static char bytes[1 << 20];
     FILE *file = fmemopen(bytes, sizeof bytes, "w");
     DogModule *compiled = NULL, *read = NULL;
-    DogStatus status = compile_case(host->vm, subject->path, &compiled);
+    DogStatus status = compile_program(host->vm, path, &compiled);
     if (status == DOG_OK) status = dog_write_module(host->vm, compiled, dog_stream_output(file));
     size_t length = (size_t)ftell(file);
     fclose(file);
@@ -66,124 +52,65 @@ static DogStatus compile_write_and_read(Host *host, const Subject *subject) {
     return status;
 }
 
-static DogStatus load_and_run(Host *host, const Subject *subject) {
+static DogStatus load_and_run(Host *host, void *module) {
     host->program = NULL;
-    DogStatus status = dog_load(host->vm, subject->module, &host->program);
-    return status == DOG_OK ? dog_run_main(host->vm, host->program, NULL) : status;
+    TRY(dog_load(host->vm, module, &host->program));
+    return dog_run_main(host->vm, host->program, NULL);
 }
 
-static DogStatus record_profile_and_dump(Host *host, const Subject *subject) {
+static DogStatus record_profile_and_dump(Host *host, void *module) {
     dog_keep_dumps(host->vm, true);
-    DogStatus status = dog_record(host->vm, RECORDED_INSTRUCTIONS);
-    if (status == DOG_OK) status = dog_start_profile(host->vm);
-    if (status != DOG_OK) return status;
-    DogStatus ending = load_and_run(host, subject);
-    status = dog_write_profile(host->vm, DOG_PROFILE_TABLES, (DogOutput){discard, NULL});
-    if (status == DOG_OK) status = dog_write_dump(host->vm, (DogOutput){discard, NULL});
-    return status == DOG_OK ? ending : status;
+    TRY(dog_record(host->vm, RECORDED_INSTRUCTIONS));
+    TRY(dog_start_profile(host->vm));
+    DogStatus ending = load_and_run(host, module);
+    TRY(dog_write_profile(host->vm, DOG_PROFILE_TABLES, (DogOutput){discard, NULL}));
+    TRY(dog_write_dump(host->vm, (DogOutput){discard, NULL}));
+    return ending;
 }
 
-static void restart(Host *host) {
-    host->first_refused = host->last_refused = 0;
-    host_restart(host, (DogConfig){.standard_modules = modules,
-                                   .max_steps = STEP_BUDGET,
-                                   .stress_collector = true});
-    host->requests = 0;
-}
-
-static Outcome perform(Host *host, Work *work, const Subject *subject) {
-    host->output[0] = '\0';
-    Outcome outcome = {.status = work(host, subject)};
-    memcpy(outcome.output, host->output, sizeof outcome.output);
-    return outcome;
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-// A collection that a refusal forces costs steps, so a budget may run out at another place.
-static bool agrees(const Outcome *outcome, const Outcome *proper) {
-    if (outcome->status == DOG_OUT_OF_STEPS || proper->status == DOG_OUT_OF_STEPS) {
-        return starts_with(proper->output, outcome->output) ||
-               starts_with(outcome->output, proper->output);
-    }
-    return outcome->status == proper->status && strcmp(outcome->output, proper->output) == 0;
-}
-
-static void refuse(Host *host, Work *work, const Subject *subject, const Outcome *proper,
-                   size_t first, size_t count) {
-    restart(host);
-    host->first_refused = first;
-    host->last_refused = first + count - 1;
-    Outcome outcome = perform(host, work, subject);
-    bool is_sound = agrees(&outcome, proper);
-    if (outcome.status == DOG_OUT_OF_MEMORY) {
-        is_sound = starts_with(proper->output, outcome.output) &&
-                   strstr(dog_message(host->vm), "memory") != NULL;
-        dog_collect(host->vm);
-        host->last_refused = 0;
-        // The variables may be half changed, so only the safety of this second run is known.
-        if (host->program != NULL) (void)dog_run_main(host->vm, host->program, NULL);
-        if (is_sound) outcome = perform(host, work, subject);
-        is_sound = is_sound && agrees(&outcome, proper);
-    }
-    host->program = NULL;
-    if (is_sound) return;
-    fail_msg("%s, with %zu refusals from request %zu, gave status %d: %s\n%s", subject->path, count,
-             first, outcome.status, dog_message(host->vm), outcome.output);
-}
-
-// Returns how many runs it took.
-static size_t sweep(Host *host, Work *work, const Subject *subject) {
-    restart(host);
-    Outcome proper = perform(host, work, subject);
-    size_t requests = host->requests, runs = 0;
-    // The cost grows as the cube of a case's requests, so the long ones are only sampled.
-    bool is_long = requests > (takes_all ? MANY_REQUESTS : FEW_REQUESTS);
-    size_t in_turn = is_long ? GROWTH : FIRST_IN_TURN;
-    for (size_t first = 1; first <= requests; first += first < in_turn ? 1 : first / GROWTH) {
-        for (size_t i = 0; i < DOG_COUNT(refusal_counts); i++, runs++) {
-            refuse(host, work, subject, &proper, first, refusal_counts[i]);
-        }
-    }
-    return runs;
-}
-
-// Unless it takes all, it takes one case in `slice`.
-static void sweep_cases(Host *host, Work *work, size_t slice) {
-    size_t stride = takes_all ? 1 : slice;
+static void sweep_programs(Host *host, Work *work, Share share) {
     DogVm *compiler = dog_new_vm(&(DogConfig){.standard_modules = modules});
-    glob_t cases;
-    assert_int_equal(glob(DOG_SOURCE_DIR "/tests/conformance/*/*.dog", 0, NULL, &cases), 0);
+    Sweep sweep = {.work = work,
+                   .config = {.standard_modules = modules, .max_steps = share.max_steps},
+                   .most_requests = share.most_requests};
     size_t runs = 0;
-    for (size_t i = 0; i < cases.gl_pathc; i += stride) {
-        Subject subject = {.path = cases.gl_pathv[i]};
-        bool is_compiled = compile_case(compiler, subject.path, &subject.module) == DOG_OK;
-        if (is_compiled || work == compile_write_and_read) runs += sweep(host, work, &subject);
-        restart(host);
-        dog_release_module(subject.module);
+    for (size_t i = 0; i < programs.gl_pathc; i += share.stride) {
+        char *path = programs.gl_pathv[i];
+        DogModule *module = NULL;
+        bool compiles = work == compile_write_and_read;
+        if (!compiles && compile_program(compiler, path, &module) != DOG_OK) continue;
+        sweep.name = path;
+        sweep.subject = compiles ? (void *)path : module;
+        SweepResult result = sweep_allocations(host, &sweep);
+        if (result.is_cut_short && are_chosen) print_message("%s was cut short\n", path);
+        runs += result.runs;
+        dog_release_module(module);
     }
-    globfree(&cases);
     dog_free_vm(compiler);
-    assert_int_not_equal(runs, 0);
     print_message("%zu runs\n", runs);
+    assert_true(runs > 0 || are_chosen);
 }
 
 static void any_allocation_of_the_compiler_may_fail(void **state) {
-    sweep_cases(*state, compile_write_and_read, 3);
+    sweep_programs(*state, compile_write_and_read, (Share){.stride = are_chosen ? 1 : 6});
 }
 
 static void any_allocation_of_a_script_may_fail(void **state) {
-    sweep_cases(*state, load_and_run, 3);
+    sweep_programs(*state, load_and_run, are_chosen ? (Share){1, 0, 25000} : (Share){3, 3000, 150});
 }
 
 static void any_allocation_of_the_recorder_may_fail(void **state) {
-    sweep_cases(*state, record_profile_and_dump, 40);
+    sweep_programs(*state, record_profile_and_dump,
+                   are_chosen ? (Share){1, 3000, 500} : (Share){40, 3000, 150});
 }
 
 int main(int count, char **words) {
-    takes_all = count > 1 && strcmp(words[1], "--all") == 0;
+    are_chosen = count > 1;
+    if (are_chosen) {
+        programs = (glob_t){.gl_pathc = (size_t)count - 1, .gl_pathv = words + 1};
+    } else if (glob(DOG_SOURCE_DIR "/tests/conformance/*/*.dog", 0, NULL, &programs) != 0) {
+        return 1;
+    }
     const struct CMUnitTest tests[] = {
         HOST_TEST(any_allocation_of_the_compiler_may_fail),
         HOST_TEST(any_allocation_of_a_script_may_fail),

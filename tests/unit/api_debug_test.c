@@ -106,49 +106,12 @@ static void a_value_that_is_shown_outlives_the_scripts_hold_on_it(void **state) 
     assert_ok(session.host, dog_debug_end(session.debugger));
 }
 
-static DogStatus look_at_everything(DogDebugger *debugger) {
-    DogCallPlace here = {0, 0};
-    DogCallViews calls;
-    DogValueViews values;
-    uint32_t stacks = 0;
-    const char *instruction = NULL;
-    DogStatus status = dog_debug_calls(debugger, here, 9, &calls);
-    if (status == DOG_OK) status = dog_debug_members(debugger, calls.items->locals, 0, 9, &values);
-    if (status == DOG_OK) status = dog_debug_count_stacks(debugger, &stacks);
-    if (status == DOG_OK) status = dog_debug_instruction(debugger, here, &instruction);
-    return status == DOG_OK ? dog_debug_evaluate(debugger, here, "mine.copy()", &values) : status;
-}
-
-static DogMove refuse_each_allocation(DogDebugger *debugger, const DogPause *pause, void *context) {
-    (void)pause;
-    Host *host = ((const Session *)context)->host;
-    DogStatus status = DOG_OUT_OF_MEMORY;
-    for (size_t granted = 0; status != DOG_OK; granted++) {
-        assert_int_equal(status, DOG_OUT_OF_MEMORY);
-        host->first_refused = host->requests + granted + 1;
-        host->last_refused = SIZE_MAX;
-        status = look_at_everything(debugger);
-        host->first_refused = host->last_refused = 0;
-    }
-    host_log(host, "seen");
-    return (DogMove){DOG_STRIDE_CONTINUE, false};
-}
-
-static void a_pause_survives_every_failed_allocation(void **state) {
-    Session session = {.host = *state};
-    start(&session, refuse_each_allocation);
-    assert_ok(session.host, host_run(session.host, "update"));
-    assert_string_equal(session.host->output, "seen");
-    assert_ok(session.host, dog_debug_end(session.debugger));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(a_step_goes_on_in_the_hosts_next_call),
         HOST_TEST(a_handle_that_is_in_use_follows_the_debugger_in_and_out),
         HOST_TEST(ending_stops_one_call_and_leaves_the_vm_usable),
         HOST_TEST(a_value_that_is_shown_outlives_the_scripts_hold_on_it),
-        HOST_TEST(a_pause_survives_every_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

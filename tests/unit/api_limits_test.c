@@ -1,4 +1,4 @@
-// tests/unit/api_limits_test.c: budgets, caps, stopping, and running out of memory anywhere.
+// tests/unit/api_limits_test.c: budgets, caps and stopping.
 #include "tests/unit/api_fixture.h"
 
 static const char counting[] = "var n = 0;"
@@ -121,58 +121,6 @@ static void collector_steps_free_what_a_released_handle_held(void **state) {
     assert_true(dog_memory_used(host->vm) < held / 8);
 }
 
-static DogStatus shout(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
-    (void)context;
-    return dog_format(vm, &outputs[0], "%s!", inputs[0].as.string.bytes);
-}
-
-static DogStatus object(DogVm *vm, const DogPropertyChange *change, void *context) {
-    (void)context;
-    return dog_throw(vm, "BadValue", "%s", change->now.as.string.bytes);
-}
-
-// Uses most of the API, and gives the first failure.
-static DogStatus play(DogVm *vm) {
-    const char *source = "extern fn shout(s: string) -> string;"
-                         "pub props Pup { name: string = \"Rex\"; table toys: [string: int]; }"
-                         "pub fn live(pup: Pup) yields string {"
-                         "    try { pup.name = shout(pup.name); } catch e { yield e.message; } }";
-    DogProgram *program = NULL;
-    DogValue pup, live, life, said = dog_nil(), names;
-    DogStatus status = dog_define_function(vm, "fn shout(string) -> string", shout, NULL);
-    if (status == DOG_OK) status = dog_load_source(vm, "a.dog", source, NULL, &program);
-    if (status == DOG_OK) status = dog_provide(vm, "mood", dog_string("good"));
-    if (status == DOG_OK) status = dog_make(vm, program, "Pup", NULL, 0, &pup);
-    if (status == DOG_OK) status = dog_set(vm, pup, dog_string("age"), dog_int128(0, 1));
-    if (status == DOG_OK) status = dog_keys(vm, pup, &names);
-    if (status == DOG_OK) status = dog_watch(vm, pup, dog_string("name"), object, NULL, NULL);
-    if (status == DOG_OK) status = dog_find_function(vm, program, "live", &live);
-    if (status == DOG_OK) status = dog_spawn(vm, live, &pup, 1, &life);
-    if (status == DOG_OK) status = dog_resume(vm, life, NULL, &said);
-    if (status == DOG_OK) assert_string_equal(said.as.string.bytes, "Rex!");
-    return status;
-}
-
-// Refuses `count` requests from the first on, then from the second on, until none is refused.
-static void sweep(Host *host, size_t count) {
-    for (size_t first = 1;; first++) {
-        host->requests = 0;
-        host->first_refused = first;
-        host->last_refused = first + count - 1;
-        host_restart(host, (DogConfig){0});
-        DogStatus status = host->vm == NULL ? DOG_OUT_OF_MEMORY : play(host->vm);
-        if (host->requests < first) {
-            assert_ok(host, status);
-            return;
-        }
-        if (status != DOG_OK && status != DOG_OUT_OF_MEMORY) assert_ok(host, status);
-    }
-}
-
-static void any_one_allocation_may_fail(void **state) { sweep(*state, 1); }
-
-static void every_allocation_from_any_one_on_may_fail(void **state) { sweep(*state, SIZE_MAX / 2); }
-
 static void a_load_that_meets_the_cap_names_it(void **state) {
     Host *host = *state;
     host_restart(host, (DogConfig){.max_memory = 1});
@@ -191,8 +139,6 @@ int main(void) {
         HOST_TEST(the_hosts_stack_is_whole_however_the_last_call_ended),
         HOST_TEST(a_stop_between_calls_ends_only_the_next),
         HOST_TEST(collector_steps_free_what_a_released_handle_held),
-        HOST_TEST(any_one_allocation_may_fail),
-        HOST_TEST(every_allocation_from_any_one_on_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

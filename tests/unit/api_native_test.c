@@ -1,5 +1,5 @@
 // tests/unit/api_native_test.c: a host with api_native.dog linked in as native code.
-#include "tests/unit/api_fixture.h"
+#include "tests/unit/sweep_fixture.h"
 
 #include "vm/native.h"
 
@@ -12,10 +12,10 @@ static DogStatus apply(DogVm *vm, const DogValue *inputs, DogValue *outputs, voi
 
 static DogStatus try_to_load(Host *host) {
     DogModule *module = NULL;
-    DogStatus status =
-        dog_define_function(host->vm, "fn apply(fn(int) -> int, int) -> int", apply, NULL);
-    if (status == DOG_OK) status = dog_read_native(host->vm, &dog_compiled_api_native, &module);
-    if (status == DOG_OK) status = dog_load(host->vm, module, &host->program);
+    const char *declaration = "fn apply(fn(int) -> int, int) -> int";
+    TRY(defined_once(dog_define_function(host->vm, declaration, apply, NULL)));
+    TRY(dog_read_native(host->vm, &dog_compiled_api_native, &module));
+    DogStatus status = dog_load(host->vm, module, &host->program);
     dog_release_module(module);
     return status;
 }
@@ -122,45 +122,29 @@ static void a_stop_request_and_the_memory_cap_end_the_call(void **state) {
     assert_int_equal(host_result(host, "count").as.integer, 1);
 }
 
-static void an_interpreted_mod_and_native_code_call_each_other(void **state) {
-    Host *host = load(state, stressed);
+static DogStatus play_with_a_mod(Host *host, void *subject) {
+    (void)subject;
+    TRY(try_to_load(host));
     DogProgram *links[] = {host->program, NULL};
     const char *mod = "import api_native as game;\n"
                       "class Triangle: game.Shape { fn sides() -> int { return 3; } }\n"
                       "fn own() yields int { game.countdown(2); yield 7; }\n"
-                      "pub fn play() {\n"
+                      "fn main() {\n"
                       "    print(game.total([game.Square(), Triangle()]));\n"
                       "    game.drain(spawn game.relay(own), fn(value) => print(value));\n"
                       "    let unit = game.Unit();\n"
                       "    watch(unit.hp, fn(old, now) => print(old, now));\n"
                       "    game.hit(unit, 3);\n"
+                      "    print(game.through_host(5));\n"
                       "}\n";
-    assert_ok(host, dog_load_source(host->vm, "mod.dog", mod, &(DogCompileOptions){.links = links},
-                                    &host->program));
-    assert_ok(host, host_run(host, "play"));
-    assert_string_equal(host->output, "7\n0\n2\n1\nclosed at 0\n7\n10 7\n");
+    TRY(dog_load_source(host->vm, "mod.dog", mod, &(DogCompileOptions){.links = links},
+                        &host->program));
+    return dog_run_main(host->vm, host->program, NULL);
 }
 
-static DogStatus load_and_call(Host *host) {
-    DogValue function, input = dog_int(5), result;
-    DogStatus status = try_to_load(host);
-    if (status == DOG_OK) {
-        status = dog_find_function(host->vm, host->program, "through_host", &function);
-    }
-    return status == DOG_OK ? dog_call(host->vm, function, &input, 1, &result, 1) : status;
-}
-
-static void any_allocation_may_fail(void **state) {
-    Host *host = *state;
-    DogStatus status = DOG_OUT_OF_MEMORY;
-    for (size_t allowed = 0; status != DOG_OK; allowed++) {
-        host->first_refused = host->last_refused = 0;
-        host_restart(host, stressed);
-        host->first_refused = host->requests + allowed + 1;
-        host->last_refused = SIZE_MAX;
-        status = load_and_call(host);
-        if (status != DOG_OK) assert_int_equal(status, DOG_OUT_OF_MEMORY);
-    }
+static void a_mod_and_native_code_call_each_other_whatever_allocation_fails(void **state) {
+    assert_survives_refusals(*state, play_with_a_mod, (DogConfig){0},
+                             "7\n0\n2\n1\nclosed at 0\n7\n10 7\n21\n");
 }
 
 int main(void) {
@@ -174,8 +158,7 @@ int main(void) {
         HOST_TEST(recursion_stays_within_the_allowance),
         HOST_TEST(the_step_budget_counts_each_pass_of_a_loop),
         HOST_TEST(a_stop_request_and_the_memory_cap_end_the_call),
-        HOST_TEST(an_interpreted_mod_and_native_code_call_each_other),
-        HOST_TEST(any_allocation_may_fail),
+        HOST_TEST(a_mod_and_native_code_call_each_other_whatever_allocation_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,6 @@
 
 #include <cmocka.h>
 #include <pthread.h>
-#include <stdlib.h>
 
 #include "support/base.h"
 #include "tests/unit/library_fixture.h"
@@ -111,55 +110,12 @@ static void an_output_that_fails_throws_io_failure(void **state) {
         DOG_OK);
 }
 
-typedef struct Supply {
-    size_t allocations_left, bytes_held;
-} Supply;
-
-static void *resize_while_supplied(void *context, void *block, size_t old_size, size_t new_size) {
-    Supply *supply = context;
-    if (new_size > old_size && supply->allocations_left == 0) return NULL;
-    if (new_size > old_size) supply->allocations_left--;
-    supply->bytes_held += new_size - old_size;
-    if (new_size != 0) return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
-
-// Under stress each object is an allocation of its own, so each in turn is the first to fail.
-static void any_allocation_may_fail(void **state) {
-    (void)state;
-    static const char statements[] =
-        "let long = `ab `.repeat(200);"
-        "let words = `pear fig plum`.replace(`i`, `ii`).upper().split(` `);"
-        "words.resize(40, `x`); words.sort(); words.sort(fn(a, b) => a > b);"
-        "let table = [words[0]: int128(1), long: 2];"
-        "table.values().sort(); table.copy().keys().join(long).lines()[0].code_points();"
-        "let text = `[`.repeat(20) + json.encode(table) + `,\"\\n${long}\"` + `]`.repeat(20);"
-        "print(format(`%600s %.600f`, json.parse(text), 0.5), \"${long}${table}\", os.env(long));"
-        "try { json.parse(long); } catch e: BadValue { print(e.kind, e.trace); }"
-        "Builder().add_char(0x72AC); random.Generator(1).shuffle(words); os.args();";
-    DogStatus status = DOG_OUT_OF_MEMORY;
-    for (size_t allowed = 0; status == DOG_OUT_OF_MEMORY; allowed++) {
-        Supply supply = {.allocations_left = SIZE_MAX};
-        DogConfig config = {.allocator = {resize_while_supplied, &supply},
-                            .stress_collector = true};
-        DogProgram *program = NULL;
-        DogVm *vm = load_main(config, statements, &program);
-        supply.allocations_left = allowed;
-        status = dog_run_main(vm, program, NULL);
-        dog_free_vm(vm);
-        assert_int_equal(supply.bytes_held, 0);
-    }
-    assert_int_equal(status, DOG_OK);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(writing_data_that_shares_its_parts_stops_at_either_limit),
         cmocka_unit_test(long_work_counts_toward_the_step_budget),
         cmocka_unit_test(the_deepest_data_needs_little_c_stack),
         cmocka_unit_test(an_output_that_fails_throws_io_failure),
-        cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,18 +3,6 @@
 #include "bytecode/listing.h"
 #include "tests/unit/module_fixture.h"
 
-typedef struct Budget {
-    size_t requests_left, bytes;
-} Budget;
-
-static void *resize_within(void *context, void *block, size_t old_size, size_t new_size) {
-    Budget *budget = context;
-    if (new_size != 0 && budget->requests_left-- == 0) return NULL;
-    budget->bytes += new_size - old_size;
-    DogAllocator plain = dog_allocator_default();
-    return dog_allocator_resize(&plain, block, old_size, new_size);
-}
-
 // The text lasts until the next read.
 static const char *list_loaded(ModuleFixture *m) {
     DogArena scratch;
@@ -117,22 +105,6 @@ static void any_change_behind_a_mended_checksum_is_refused_or_can_be_listed(void
     assert_true(refused > m->bytes.length);
 }
 
-static void a_failed_allocation_leaks_nothing(void **state) {
-    ModuleFixture *m = *state;
-    module_add_sample(m);
-    module_write(m);
-    DogStatus status = DOG_OUT_OF_MEMORY;
-    for (size_t requests = 0; status == DOG_OUT_OF_MEMORY; requests++) {
-        Budget budget = {requests, 0};
-        DogModule *module;
-        status = dog_module_read((DogAllocator){resize_within, &budget}, dog_buffer_text(&m->bytes),
-                                 &module, &m->reason);
-        dog_module_free(module);
-        assert_int_equal(budget.bytes, 0);
-    }
-    assert_int_equal(status, DOG_OK);
-}
-
 static void hot_mixes_have_fixed_opcodes_and_the_rest_share_one(void **state) {
     ModuleFixture *m = *state;
     module_function(m, "f", "");
@@ -194,7 +166,6 @@ int main(void) {
         MODULE_TEST(a_newer_format_is_refused_by_its_version),
         MODULE_TEST(a_count_is_checked_before_memory_is_taken_for_it),
         MODULE_TEST(any_change_behind_a_mended_checksum_is_refused_or_can_be_listed),
-        MODULE_TEST(a_failed_allocation_leaks_nothing),
         MODULE_TEST(hot_mixes_have_fixed_opcodes_and_the_rest_share_one),
         MODULE_TEST(a_listing_shows_places_names_levels_and_units),
         MODULE_TEST(a_listing_cannot_steer_a_terminal),

@@ -196,39 +196,6 @@ static void a_dump_with_any_byte_changed_is_told_or_refused(void **state) {
     }
 }
 
-// Returns whether everything worked.
-static bool use_everything(Host *host, size_t first_refused) {
-    DogValue f = host_function(host, "f");
-    Page dump, text;
-    DogVm *vm = host->vm;
-    host->first_refused = host->requests + first_refused;
-    host->last_refused = SIZE_MAX;
-    dog_keep_dumps(vm, true);
-    DogStatus status = dog_record(vm, 50);
-    if (status == DOG_OK) status = dog_start_profile(vm);
-    if (status == DOG_OK) status = dog_call(vm, f, NULL, 0, NULL, 0);
-    if (status == DOG_THROWN) status = dog_write_failure_dump(vm, output_to(&dump));
-    if (status == DOG_OK) status = dog_write_profile(vm, DOG_PROFILE_TABLES, output_to(&text));
-    if (status == DOG_OK) status = dog_write_dump(vm, output_to(&dump));
-    if (status == DOG_OK)
-        status = dog_inspect_dump(vm, dump.bytes, dump.length, NULL, output_to(&text));
-    assert_true(status == DOG_OK || status == DOG_OUT_OF_MEMORY);
-    return status == DOG_OK;
-}
-
-static void any_allocation_may_fail(void **state) {
-    Host *host = *state;
-    bool has_worked = false;
-    for (size_t refused = 1; !has_worked; refused++) {
-        host->first_refused = host->last_refused = 0;
-        host_restart(host, (DogConfig){0});
-        host_load(host, "props Unit { name: string; on name(old) {} } fn wait() yields { yield; }"
-                        "pub fn f() { let c = spawn wait(); c.resume(); let unit = Unit(\"a\");"
-                        "    unit.name += \"b\"; throw Failure(str(unit) + str(c)); }");
-        has_worked = use_everything(host, refused);
-    }
-}
-
 // The profile.
 
 static void a_profile_has_only_what_ran_while_it_did(void **state) {
@@ -258,7 +225,6 @@ int main(void) {
         HOST_TEST(an_error_that_the_host_passes_on_keeps_its_first_dump),
         HOST_TEST(a_history_has_the_hosts_stores_among_the_scripts),
         HOST_TEST(a_dump_with_any_byte_changed_is_told_or_refused),
-        HOST_TEST(any_allocation_may_fail),
         HOST_TEST(a_profile_has_only_what_ran_while_it_did),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
