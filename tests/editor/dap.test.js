@@ -1,15 +1,12 @@
-// Drives `dog dap`, which $DOG names, as an editor does.
+// Drives `dog dap` as an editor does.
 "use strict";
 
 const assert = require("node:assert/strict");
-const fs = require("node:fs");
-const os = require("node:os");
 const path = require("node:path");
 const { test } = require("node:test");
-
 const { DebugClient } = require("@vscode/debugadapter-testsupport");
+const { DOG, save, scratchFolder } = require("./harness");
 
-const DOG = process.env.DOG ?? path.join(__dirname, "../../build/dog");
 const FIGHT = path.join(__dirname, "fight.dog");
 const MAIN = { threadId: 1 };
 
@@ -18,7 +15,6 @@ class Editor extends DebugClient {
 
   constructor() {
     super(DOG, "dap", "dog");
-    this.defaultTimeout = 120_000;
     this.on("output", ({ body }) => (this.output[body.category] += body.output));
   }
 
@@ -27,7 +23,7 @@ class Editor extends DebugClient {
     return new Promise((resolve) => this.once(name, ({ body }) => resolve(body)));
   }
 
-  async ask(command, args) {
+  async ask(command, args = undefined) {
     return (await this.customRequest(command, args)).body;
   }
 
@@ -68,26 +64,19 @@ class Editor extends DebugClient {
     return this.members(scopes[index].variablesReference);
   }
 
-  async value(expression, frame) {
+  async value(expression, frame = undefined) {
     return (await this.ask("evaluate", { expression, frameId: frame?.id })).result;
   }
 }
 
+// A test whose steps are given an editor, and a function that writes a file and gives its path.
 function session(name, steps) {
-  test(name, { timeout: 120_000 }, async () => {
-    const folder = fs.mkdtempSync(path.join(os.tmpdir(), "dog-dap-"));
-    const write = (file, text) => {
-      fs.writeFileSync(path.join(folder, file), text);
-      return path.join(folder, file);
-    };
+  test(name, { timeout: 120_000 }, async (t) => {
+    const folder = scratchFolder();
     const editor = new Editor();
     await editor.start();
-    try {
-      await steps(editor, write);
-    } finally {
-      await editor.stop();
-      fs.rmSync(folder, { recursive: true });
-    }
+    t.after(() => editor.stop());
+    await steps(editor, (file, text) => save(folder, file, text));
   });
 }
 
@@ -205,14 +194,12 @@ session("a running program can be paused and ended", async (editor, write) => {
 
 session("a launch takes a folder, arguments and import paths, and lines may count from 0", async (editor, write) => {
   const helper = write("helper.dog", "pub fn shout(text: string) {\n    print(text.upper());\n}");
-  const cwd = path.join(path.dirname(helper), "source");
-  fs.mkdirSync(cwd);
-  write("source/a.dog", "import os; import helper; fn main() { helper.shout(os.args()[1]); }");
+  const cwd = path.dirname(write("source/a.dog", "import os; import helper; fn main() { helper.shout(os.args()[1]); }"));
   await editor.open({ program: "a.dog", cwd, args: ["x", "y z"], importPaths: [".."] }, { linesStartAt1: false });
   await editor.breakAt(helper, { line: 1 });
   await editor.until("stopped", "configurationDone");
   const [frame] = await editor.frames();
-  assert.deepEqual([frame.line, frame.source.path], [1, fs.realpathSync(helper)]);
+  assert.deepEqual([frame.line, frame.source.path], [1, helper]);
   await editor.until("terminated", "continue");
   assert.equal(editor.output.stdout, "Y Z\n");
 });

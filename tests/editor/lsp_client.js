@@ -7,13 +7,11 @@
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
 const fs = require("node:fs");
-const os = require("node:os");
 const path = require("node:path");
 const { fileURLToPath, pathToFileURL } = require("node:url");
 const protocol = require("vscode-languageserver-protocol/node");
+const { DOG, save, scratchFolder } = require("./harness");
 
-const ROOT = path.resolve(__dirname, "../..");
-const DOG = path.resolve(process.env.DOG ?? path.join(ROOT, "build/dog"));
 const CURSOR = "‸";
 const CAPABILITIES = {
   textDocument: {
@@ -42,7 +40,7 @@ function applyEdits(text, edits) {
 }
 
 class Editor {
-  // Saves `files` in a new workspace, whose name has to be percent-encoded, and starts a server.
+  // Saves `files` in a new workspace, and starts a server.
   static async start(files = {}, { capabilities = CAPABILITIES, options = [] } = {}) {
     const editor = new Editor(options);
     for (const [name, text] of Object.entries(files)) editor.save(name, text);
@@ -53,10 +51,12 @@ class Editor {
   }
 
   constructor(options) {
-    this.folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "dog 狗 #%")));
+    this.folder = scratchFolder();
     this.buffers = new Map();
     this.published = new Map();
     this.version = 0;
+    this.greeting = undefined; // the answer to `initialize`
+    this.onDiagnostics = undefined; // for a caller that must hear of them as they come
     this.process = spawn(DOG, ["lsp", ...options], { cwd: this.folder, stdio: ["pipe", "pipe", "inherit"] });
     this.exit = once(this.process, "exit");
     this.connection = protocol.createProtocolConnection(this.process.stdout, this.process.stdin);
@@ -70,13 +70,9 @@ class Editor {
 
   // Gives the server's exit status.
   async stop() {
-    try {
-      await this.connection.sendRequest(protocol.ShutdownRequest.type);
-      await this.connection.sendNotification(protocol.ExitNotification.type);
-      return (await this.exit)[0];
-    } finally {
-      fs.rmSync(this.folder, { recursive: true });
-    }
+    await this.connection.sendRequest(protocol.ShutdownRequest.type);
+    await this.connection.sendNotification(protocol.ExitNotification.type);
+    return (await this.exit)[0];
   }
 
   request(method, params) {
@@ -100,9 +96,7 @@ class Editor {
   }
 
   save(name, text) {
-    const file = path.join(this.folder, name);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, text);
+    save(this.folder, name, text);
   }
 
   // Opens a buffer, or replaces its text, and puts the cursor in it.
@@ -171,4 +165,4 @@ async function editorFor(test, files, settings) {
   return editor;
 }
 
-module.exports = { DOG, ROOT, Editor, applyEdits, editorFor };
+module.exports = { Editor, applyEdits, editorFor };

@@ -5,7 +5,8 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
 const { test } = require("node:test");
-const { ROOT, editorFor } = require("./lsp_client");
+const { ROOT } = require("./harness");
+const { editorFor } = require("./lsp_client");
 
 const TRICKS = "pub fn sit() -> int { return 1; }\n";
 const MAIN = "import tricks;\nfn main() { print(tricks.sit() + 1); }\n";
@@ -106,6 +107,7 @@ test("every prefix of an example can be asked about as it is typed", async (t) =
   const editor = await editorFor(t);
   const example = `// 小狗 🐕\n${fs.readFileSync(path.join(ROOT, "examples/combat.dog"), "utf8")}`;
   const inTurn = ["hover", "signatureHelp", "definition", "references", "documentSymbol", "formatting"];
+  let membersOffered = 0;
   await editor.open("typed.dog", "");
   for (const character of example) {
     const { length } = editor.text("typed.dog");
@@ -116,10 +118,12 @@ test("every prefix of an example can be asked about as it is typed", async (t) =
     if (/^[^"/\n]*[a-z]\.$/.test(typed.split("\n").at(-1)) && example[typed.length] !== ".") {
       const member = example.slice(typed.length).match(/^\w+/)[0];
       assert.ok(items.some(({ label }) => label === member), `no ${member} after ${typed.slice(-40)}`);
+      membersOffered++;
     }
     for (const { range } of await editor.diagnostics()) {
       assert.ok(range.start.line <= range.end.line && range.end.line <= editor.position.line);
     }
   }
+  assert.ok(membersOffered > 0);
   assert.deepEqual(await editor.diagnostics(), []);
 });

@@ -83,7 +83,8 @@ test("a definition is found here and in imports", async (t) => {
 test("members are completed in unfinished code", async (t) => {
   const { ask } = await asker(t, "completion");
   const hero = ["bag", "hit", "hp"];
-  for (const [source, expected] of [
+  /** @type {[string, string[]][]} */
+  const cases = [
     [inMain("hero.‸"), hero],
     [inMain("print(hero.‸"), hero],
     [inMain("if hero.h‸"), hero],
@@ -107,14 +108,16 @@ test("members are completed in unfinished code", async (t) => {
     [inMain("print(\"hero.‸\");"), []],
     [inMain("print(1.‸"), []],
     [inMain("let ‸"), []],
-  ]) {
+  ];
+  for (const [source, expected] of cases) {
     assert.deepEqual((await ask(source)).map(({ label }) => label).sort(), expected, source.replace(GAME, ""));
   }
 });
 
 test("completion offers what is in scope, and nothing else", async (t) => {
   const { ask } = await asker(t, "completion");
-  for (const [source, present, absent] of [
+  /** @type {[string, string[], string[]][]} */
+  const cases = [
     [inMain("{ let inner = 1; } ‸ let later = 2;"), ["hero", "名字", "Hero", "nav", "print", "while"], ["inner", "later", "hp"]],
     [inMain("for i in 0..3 { print(i, in‸"), ["i", "int"], []],
     [inMain("for i in 0..‸"), ["hero", "LIMIT"], ["i"]],
@@ -130,7 +133,8 @@ test("completion offers what is in scope, and nothing else", async (t) => {
     [inMain("名字.‸"), ["len", "split"], ["push"]],
     [inMain("[1].‸"), ["push", "sort"], ["join"]],
     [`${GAME}‸`, ["fn", "props"], []],
-  ]) {
+  ];
+  for (const [source, present, absent] of cases) {
     const labels = (await ask(source)).map(({ label }) => label);
     assert.deepEqual(present.filter((label) => !labels.includes(label)), [], source.replace(GAME, ""));
     assert.deepEqual(absent.filter((label) => labels.includes(label)), [], source.replace(GAME, ""));

@@ -4,7 +4,7 @@
 const assert = require("node:assert/strict");
 const { spawnSync } = require("node:child_process");
 const { test } = require("node:test");
-const { DOG } = require("./lsp_client");
+const { DOG } = require("./harness");
 
 const frame = (content) => `Content-Length: ${Buffer.byteLength(content)}\r\n\r\n${content}`;
 const send = (method, id, params) => frame(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
@@ -77,7 +77,10 @@ test("bad parameters get an error, or a line in the log", () => {
 });
 
 test("a position past the end is the end", () => {
+  const open = send("textDocument/didOpen", undefined, { textDocument: { ...textDocument, version: 1, text: "enum E { A } let e = E." } });
   for (const position of [{ line: 0, character: 2 ** 31 }, { line: 2 ** 31, character: 0 }]) {
-    assertSurvives(send("textDocument/completion", 1, { textDocument, position }), "1 ok");
+    const { status, messages } = converse(START, open, send("textDocument/completion", 1, { textDocument, position }), END);
+    const labels = messages.find(({ id }) => id === 1).result.map(({ label }) => label);
+    assert.deepEqual([status, labels.sort()], [0, ["A", "values"]]);
   }
 });
