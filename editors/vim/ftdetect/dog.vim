@@ -1,1 +1,2 @@
+" Gives .dog files their file type.
 autocmd BufNewFile,BufRead *.dog setlocal filetype=dog

@@ -3,14 +3,25 @@ if vim.fn.executable("dog") == 0 then
   return
 end
 
-local repository = vim.fn.finddir(".git", ".;")
-local root = repository == "" and vim.fn.expand("%:p:h") or vim.fn.fnamemodify(repository, ":p:h:h")
+-- Gives nil outside a repository. In a submodule or a linked work tree, `.git` is a file.
+local function repository_around(folder)
+  if vim.fn.getftype(folder .. "/.git") ~= "" then
+    return folder
+  end
+  local parent = vim.fn.fnamemodify(folder, ":h")
+  return parent ~= folder and repository_around(parent) or nil
+end
+
+local own_folder = vim.fn.expand("%:p:h")
+local root = repository_around(own_folder) or own_folder
 local server = { name = "dog", cmd = { "dog", "lsp" }, root_dir = root }
 
 if vim.lsp.start then
   vim.lsp.start(server)
 else
-  -- Neovim 0.7 does not share a server between buffers by itself.
-  vim.g.dog_client = vim.g.dog_client or vim.lsp.start_client(server)
-  vim.lsp.buf_attach_client(0, vim.g.dog_client)
+  -- Neovim 0.7 does not share a workspace's server between buffers by itself.
+  local clients = vim.g.dog_clients or {}
+  clients[root] = clients[root] or vim.lsp.start_client(server)
+  vim.g.dog_clients = clients
+  vim.lsp.buf_attach_client(0, clients[root])
 end
