@@ -5,16 +5,31 @@ const path = require("node:path");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
+/** @type {LanguageClient | undefined} */
 let client;
+/** @type {vscode.FileSystemWatcher} */
 let sourceWatcher;
+let lastTurn = Promise.resolve();
 
-function setting(name) {
-  return vscode.workspace.getConfiguration("dog").get(name);
+/** @returns {string} */
+function dogCommand() {
+  return vscode.workspace.getConfiguration("dog").get("path", "dog");
 }
 
 function importPaths() {
-  const root = vscode.workspace.workspaceFolders?.[0].uri.fsPath ?? "";
-  return setting("importPaths").map((folder) => path.resolve(root, folder));
+  const root = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? "";
+  /** @type {string[]} */
+  const folders = vscode.workspace.getConfiguration("dog").get("importPaths", []);
+  return folders.map((folder) => path.resolve(root, folder));
+}
+
+/**
+ * A client cannot be stopped while it starts, so each start and stop waits for the one before.
+ * @param {() => Promise<void>} step
+ */
+function inTurn(step) {
+  lastTurn = lastTurn.then(step, step);
+  return lastTurn;
 }
 
 async function stopServer() {
@@ -23,9 +38,9 @@ async function stopServer() {
   if (stopping?.isRunning()) await stopping.stop();
 }
 
-async function startServer() {
+async function restartServer() {
   await stopServer();
-  const command = setting("path");
+  const command = dogCommand();
   const args = ["lsp", ...importPaths().flatMap((folder) => ["-I", folder])];
   client = new LanguageClient("dog", "Dog", { command, args }, {
     documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "dog" })),
@@ -38,25 +53,34 @@ async function startServer() {
   }
 }
 
-// F5 with no launch.json gives an empty configuration, which stands for the file on show.
+/**
+ * F5 with no launch.json gives an empty configuration, which stands for the file on show.
+ * @param {vscode.WorkspaceFolder | undefined} folder
+ * @param {vscode.DebugConfiguration} configuration
+ */
 function resolveDebugConfiguration(folder, configuration) {
   const defaults = { type: "dog", request: "launch", name: "Run this file", program: "${file}" };
   return { ...defaults, cwd: folder?.uri.fsPath, importPaths: importPaths(), ...configuration };
 }
 
 function createDebugAdapterDescriptor() {
-  return new vscode.DebugAdapterExecutable(setting("path"), ["dap"]);
+  return new vscode.DebugAdapterExecutable(dogCommand(), ["dap"]);
 }
 
+/** @param {vscode.ExtensionContext} context */
 function activate(context) {
   sourceWatcher = vscode.workspace.createFileSystemWatcher("**/*.dog");
   context.subscriptions.push(
     sourceWatcher,
     vscode.debug.registerDebugConfigurationProvider("dog", { resolveDebugConfiguration }),
     vscode.debug.registerDebugAdapterDescriptorFactory("dog", { createDebugAdapterDescriptor }),
-    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("dog") && startServer()),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("dog") && inTurn(restartServer)),
   );
-  return startServer();
+  return inTurn(restartServer);
 }
 
-module.exports = { activate, deactivate: stopServer };
+function deactivate() {
+  return inTurn(stopServer);
+}
+
+module.exports = { activate, deactivate };
