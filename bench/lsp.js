@@ -33,19 +33,19 @@ fn fight${n}(unit: Unit${n}, blows: [int]) -> int {
 `;
 }
 
-function residentMebibytes({ pid }) {
-  return (fs.readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1] / 1024).toFixed(1);
+function residentMebibytes(pid) {
+  return (Number(fs.readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1]) / 1024).toFixed(1);
 }
 
-function processorMilliseconds({ pid }) {
-  return fs.readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ")[0] / 1e6;
+function processorMilliseconds(pid) {
+  return Number(fs.readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ")[0]) / 1e6;
 }
 
 async function timed(editor, times, work) {
-  const used = processorMilliseconds(editor.process);
+  const used = processorMilliseconds(editor.process.pid);
   const start = performance.now();
   const result = await work();
-  times.push({ waited: performance.now() - start, used: processorMilliseconds(editor.process) - used });
+  times.push({ waited: performance.now() - start, used: processorMilliseconds(editor.process.pid) - used });
   return result;
 }
 
@@ -75,7 +75,7 @@ async function main(lines = 10000, edits = 1000) {
     const items = await timed(editor, times[`completion of ${isMember ? "members" : "all names"}`], () => editor.ask("completion"));
     assert.ok(items.some(({ label }) => label === (isMember ? "hit" : "total")));
     if (edit === 10 || edit === 100 || edit === edits) {
-      console.log(`memory after ${edit} edits: ${residentMebibytes(editor.process)} MiB`);
+      console.log(`memory after ${edit} edits: ${residentMebibytes(editor.process.pid)} MiB`);
     }
   }
   for (const [name, list] of Object.entries(times)) {
