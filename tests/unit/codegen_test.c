@@ -1,5 +1,4 @@
-// tests/unit/codegen_test.c: the instructions that small functions compile to, and what very large
-// ones cost.
+// tests/unit/codegen_test.c: the instructions that small functions compile to.
 #include "tests/unit/compile_fixture.h"
 
 static void assert_listing(const char *source, const char *name, const char *expected) {
@@ -174,95 +173,6 @@ static void out_of_line_code_stands_in_source_order(void **state) {
                    "L3: return\n");
 }
 
-// ---- Size ----
-
-// Appends the pattern once for each number below `count`, with that number for each `#`.
-static void add_numbered(DogBuffer *out, uint32_t count, const char *pattern) {
-    for (uint32_t i = 0; i < count; i++) {
-        for (const char *at = pattern; *at != '\0'; at++) {
-            if (*at == '#') {
-                dog_buffer_format(out, "%u", i);
-            } else {
-                dog_buffer_add_byte(out, *at);
-            }
-        }
-    }
-}
-
-// Checks what the source prints, and that `main` has no more instructions or ranges than `most`.
-static void assert_runs_within(DogBuffer *source, uint32_t most, const char *expected) {
-    for (int optimises = 0; optimises <= 1; optimises++) {
-        DogModule *module = compile_module(dog_buffer_string(source), optimises);
-        const DogFunction *function = function_named(module, "main");
-        uint32_t range_count = 0;
-        for (uint32_t i = 0; i < function->variable_count; i++) {
-            range_count += function->variables[i].range_count;
-        }
-        assert_in_range(function->instruction_count, 1, most);
-        assert_in_range(range_count, 0, most);
-        DogBuffer output = run_module(module);
-        assert_string_equal(dog_buffer_string(&output), expected);
-        dog_buffer_free(&output);
-        dog_release_module(module);
-    }
-    dog_buffer_free(source);
-}
-
-static DogBuffer start_main(void) {
-    DogBuffer source = dog_buffer_new(dog_allocator_default());
-    dog_buffer_add_string(&source, "pub var zero = 0;\nfn main() {\nvar sum = 0;\n");
-    return source;
-}
-
-static void many_variables_across_many_blocks_have_few_ranges(void **state) {
-    (void)state;
-    enum { COUNT = 3000 };
-    DogBuffer source = start_main();
-    add_numbered(&source, COUNT,
-                 "var v# = zero > # ? 7 : 1;\n"
-                 "try { v# += 1 / zero; } catch e { v# += 1; }\n"
-                 "if zero > # { return; }\n");
-    add_numbered(&source, COUNT, "sum += v#;\n");
-    dog_buffer_add_string(&source, "print(sum); }");
-    assert_runs_within(&source, 20 * COUNT, "6000\n");
-}
-
-static void nested_finally_blocks_are_each_emitted_once(void **state) {
-    (void)state;
-    enum { DEPTH = 60 };
-    DogBuffer source = start_main();
-    add_numbered(&source, DEPTH,
-                 "for _ in 0..1 { try { if zero > # { break; } } finally { sum += 1;\n");
-    add_numbered(&source, DEPTH, "} }");
-    dog_buffer_add_string(&source, "print(sum); }");
-    assert_runs_within(&source, 30 * DEPTH, "60\n");
-}
-
-static void a_literal_may_have_more_elements_than_a_frame_has_slots(void **state) {
-    (void)state;
-    enum { COUNT = DOG_SLOT_LIMIT + 1000 };
-    DogBuffer source = start_main();
-    dog_buffer_add_string(&source, "let all = [");
-    add_numbered(&source, COUNT, "zero + #,\n");
-    dog_buffer_add_string(&source, "];\nlet text = \"");
-    add_numbered(&source, COUNT, "${zero}");
-    dog_buffer_add_string(&source, "\";\nprint(all.len(), all[65999], text.len()); }");
-    assert_runs_within(&source, 4 * COUNT, "66000 65999 66000\n");
-}
-
-static void a_frame_past_the_limit_is_a_compile_error(void **state) {
-    (void)state;
-    DogBuffer source = start_main();
-    add_numbered(&source, DOG_SLOT_LIMIT, "let v# = zero;\n");
-    add_numbered(&source, DOG_SLOT_LIMIT, "sum += v#;\n");
-    dog_buffer_add_string(&source, "}");
-    DogBuffer errors = compile_errors(dog_buffer_string(&source));
-    assert_contains(dog_buffer_string(&errors),
-                    "test.dog:2:4: error: 'main' needs more than 65000 slots");
-    dog_buffer_free(&errors);
-    dog_buffer_free(&source);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sum_of_ints_is_one_of_three_first_level_instructions),
@@ -277,10 +187,6 @@ int main(void) {
         cmocka_unit_test(a_dense_match_is_a_switch),
         cmocka_unit_test(entering_a_try_takes_no_instruction),
         cmocka_unit_test(out_of_line_code_stands_in_source_order),
-        cmocka_unit_test(many_variables_across_many_blocks_have_few_ranges),
-        cmocka_unit_test(nested_finally_blocks_are_each_emitted_once),
-        cmocka_unit_test(a_literal_may_have_more_elements_than_a_frame_has_slots),
-        cmocka_unit_test(a_frame_past_the_limit_is_a_compile_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,11 +60,11 @@ static void comparing_and_hashing_long_strings_costs_steps(void **state) {
     }
 }
 
-static DogStatus run_module(ModuleFixture *m, uint64_t steps) {
-    module_write(m);
+static DogStatus run_module(ModuleFixture *fixture, uint64_t steps) {
+    module_write(fixture);
     DogVm *vm = dog_new_vm(&(DogConfig){.max_steps = steps});
     DogModule *module = NULL;
-    if (dog_read_module(vm, m->bytes.bytes, m->bytes.length, &module) != DOG_OK) {
+    if (dog_read_module(vm, fixture->bytes.bytes, fixture->bytes.length, &module) != DOG_OK) {
         fail_msg("%s", dog_message(vm));
     }
     DogStatus status = load_and_run(vm, module);
@@ -73,15 +73,15 @@ static DogStatus run_module(ModuleFixture *m, uint64_t steps) {
 }
 
 static void a_loop_made_of_errors_costs_steps(void **state) {
-    ModuleFixture *m = *state;
-    module_function(m, "main", "");
-    module_emit(m, DOG_OP_JUMP, "L2");
-    module_emit(m, DOG_OP_CATCH_ALL, "R0 =");
-    module_emit(m, DOG_OP_SHL_INT, "R0 = K0 K0")->handler = 1;
-    module_emit(m, DOG_OP_RETURN, "");
-    assert_int_equal(run_module(m, BUDGET), DOG_OK);
-    m->module.constants[0].integer = -1;
-    assert_int_equal(run_module(m, BUDGET), DOG_OUT_OF_STEPS);
+    ModuleFixture *fixture = *state;
+    module_function(fixture, "main", "");
+    module_emit(fixture, DOG_OP_JUMP, "L2");
+    module_emit(fixture, DOG_OP_CATCH_ALL, "R0 =");
+    module_emit(fixture, DOG_OP_SHL_INT, "R0 = K0 K0")->handler = 1;
+    module_emit(fixture, DOG_OP_RETURN, "");
+    assert_int_equal(run_module(fixture, BUDGET), DOG_OK);
+    fixture->module.constants[0].integer = -1;
+    assert_int_equal(run_module(fixture, BUDGET), DOG_OUT_OF_STEPS);
 }
 
 static void wide_values_cost_steps_without_any_loop(void **state) {
@@ -106,44 +106,45 @@ static void wide_values_cost_steps_without_any_loop(void **state) {
 
 // The handler claims an error that nothing has written, which is fair only if `watch` cannot throw.
 static void watching_an_unset_variable_does_not_reach_a_handler(void **state) {
-    ModuleFixture *m = *state;
-    const DogType *watcher = module_function(m, "watcher", "ii")->type;
-    module_emit(m, DOG_OP_RETURN, "");
-    module_function(m, "main", "");
-    module_emit(m, DOG_OP_BIND, "R0 =")->type = watcher;
-    DogInstruction *watch = module_emit_typed(m, DOG_OP_WATCH, 'v', "R0 = R0");
+    ModuleFixture *fixture = *state;
+    const DogType *watcher = module_function(fixture, "watcher", "ii")->type;
+    module_emit(fixture, DOG_OP_RETURN, "");
+    module_function(fixture, "main", "");
+    module_emit(fixture, DOG_OP_BIND, "R0 =")->type = watcher;
+    DogInstruction *watch = module_emit_typed(fixture, DOG_OP_WATCH, 'v', "R0 = R0");
     watch->part = watcher;
     watch->handler = 3;
-    module_emit(m, DOG_OP_RETURN, "");
-    module_emit(m, DOG_OP_CATCH_ALL, "R0 =");
-    module_emit(m, DOG_OP_THROW, "R5");
-    module_variable(m, "watcher", 'i', "R0", "1-2")->type = watcher;
-    module_variable(m, "unwritten", 'e', "R5", "3-5");
-    assert_int_equal(run_module(m, BUDGET), DOG_OK);
+    module_emit(fixture, DOG_OP_RETURN, "");
+    module_emit(fixture, DOG_OP_CATCH_ALL, "R0 =");
+    module_emit(fixture, DOG_OP_THROW, "R5");
+    module_variable(fixture, "watcher", 'i', "R0", "1-2")->type = watcher;
+    module_variable(fixture, "unwritten", 'e', "R5", "3-5");
+    assert_int_equal(run_module(fixture, BUDGET), DOG_OK);
 }
 
 static void a_long_name_is_paid_for_at_each_use(void **state) {
-    ModuleFixture *m = *state;
+    ModuleFixture *fixture = *state;
     enum { LENGTH = 1 << 20, USES = 1000 };
-    char *name = memset(DOG_NEW_ARRAY(&m->arena, char, LENGTH + 1), 'x', LENGTH);
-    DogField *names = DOG_NEW_ARRAY(&m->arena, DogField, USES);
+    char *name = memset(DOG_NEW_ARRAY(&fixture->arena, char, LENGTH + 1), 'x', LENGTH);
+    DogField *names = DOG_NEW_ARRAY(&fixture->arena, DogField, USES);
     for (size_t i = 0; i < USES; i++) names[i].name = name;
-    m->color->fields = names;
-    assert_module_accepted(m);
-    m->color->field_count = USES;
-    assert_module_refused(m, "takes too long for a module of its size");
+    fixture->color->fields = names;
+    assert_module_accepted(fixture);
+    fixture->color->field_count = USES;
+    assert_module_refused(fixture, "takes too long for a module of its size");
 }
 
 // Gives a module this source and its first variable this type, and compiles a line inside it.
-static void assert_lie_is_found(ModuleFixture *m, const char *source, const DogType *type,
+static void assert_lie_is_found(ModuleFixture *fixture, const char *source, const DogType *type,
                                 const char *message) {
-    m->module.files[0].source = dog_text_of(source);
-    module_field(m->variables, 0)->type = type;
-    module_write(m);
+    fixture->module.files[0].source = dog_text_of(source);
+    module_field(fixture->variables, 0)->type = type;
+    module_write(fixture);
     DogVm *vm = dog_new_vm(NULL);
     DogModule *module = NULL;
     DogProgram *links[2] = {NULL}, *line = NULL;
-    assert_int_equal(dog_read_module(vm, m->bytes.bytes, m->bytes.length, &module), DOG_OK);
+    assert_int_equal(dog_read_module(vm, fixture->bytes.bytes, fixture->bytes.length, &module),
+                     DOG_OK);
     assert_int_equal(dog_load(vm, module, &links[0]), DOG_OK);
     DogCompileOptions options = {.links = links, .inside = "main"};
     assert_int_equal(dog_load_source(vm, "line.dog", "let copy = turn;", &options, &line),
@@ -154,51 +155,52 @@ static void assert_lie_is_found(ModuleFixture *m, const char *source, const DogT
 }
 
 static void a_linked_source_that_belies_its_module_is_a_compile_error(void **state) {
-    ModuleFixture *m = *state;
-    const DogType *cell = dog_type_cell(m->types, &dog_type_int);
+    ModuleFixture *fixture = *state;
+    const DogType *cell = dog_type_cell(fixture->types, &dog_type_int);
     DogSignature closure = {.parameter_count = 1, .parameters = &cell};
-    assert_lie_is_found(m, "var turn = 0;", m->pair, "does not declare 'Pair'");
-    assert_lie_is_found(m, "error Pair; var turn = 0;", m->pair, "does not declare 'Pair'");
-    assert_lie_is_found(m, "struct Pair { a: [int]; } var turn = 0;",
-                        dog_type_table(m->types, m->pair, &dog_type_int), "key");
-    assert_lie_is_found(m, "var turn = 0;", dog_type_function(m->types, &closure),
+    assert_lie_is_found(fixture, "var turn = 0;", fixture->pair, "does not declare 'Pair'");
+    assert_lie_is_found(fixture, "error Pair; var turn = 0;", fixture->pair,
+                        "does not declare 'Pair'");
+    assert_lie_is_found(fixture, "struct Pair { a: [int]; } var turn = 0;",
+                        dog_type_table(fixture->types, fixture->pair, &dog_type_int), "key");
+    assert_lie_is_found(fixture, "var turn = 0;", dog_type_function(fixture->types, &closure),
                         "no source can have the type");
-    assert_lie_is_found(m, "var a, b, turn = 1, 2, 3;", &dog_type_int, "no such variable");
+    assert_lie_is_found(fixture, "var a, b, turn = 1, 2, 3;", &dog_type_int, "no such variable");
 }
 
 static void a_linked_type_that_doubles_at_each_level_is_read_once(void **state) {
-    ModuleFixture *m = *state;
-    const DogType *type = m->pair;
+    ModuleFixture *fixture = *state;
+    const DogType *type = fixture->pair;
     for (int level = 0; level < 100; level++) {
         const DogType *twice[] = {type, type};
-        type =
-            dog_type_function(m->types, &(DogSignature){.parameter_count = 2, .parameters = twice});
+        type = dog_type_function(fixture->types,
+                                 &(DogSignature){.parameter_count = 2, .parameters = twice});
     }
-    assert_lie_is_found(m, "var turn = 0;", type, "does not declare 'Pair'");
+    assert_lie_is_found(fixture, "var turn = 0;", type, "does not declare 'Pair'");
 }
 
 // Makes `main` two runs of jumps, each of which leads into the other at scattered places. So it has
 // loops with very many entries, and every jump crosses a gap in the ranges of all the variables.
-static void add_braid(ModuleFixture *m, uint32_t jumps, uint32_t variables) {
+static void add_braid(ModuleFixture *fixture, uint32_t jumps, uint32_t variables) {
     enum { SCATTER = 7919 };
     uint32_t first = variables, gap = first + jumps, second = gap + 1 + variables;
-    DogFunction *function = module_function(m, "main", "");
+    DogFunction *function = module_function(fixture, "main", "");
     function->frame_size = variables;
-    function->instructions = DOG_NEW_ARRAY(&m->arena, DogInstruction, second + jumps + 1);
-    function->variables = DOG_NEW_ARRAY(&m->arena, DogVariable, variables);
+    function->instructions = DOG_NEW_ARRAY(&fixture->arena, DogInstruction, second + jumps + 1);
+    function->variables = DOG_NEW_ARRAY(&fixture->arena, DogVariable, variables);
     for (uint32_t run = 0; run < 2; run++) {
         for (uint32_t i = 0; i < variables; i++) {
-            module_emit_typed(m, DOG_OP_MOVE, 'i', "R0 = K0")->operands[0].index = i;
+            module_emit_typed(fixture, DOG_OP_MOVE, 'i', "R0 = K0")->operands[0].index = i;
         }
         for (uint32_t i = 0; i < jumps; i++) {
             uint32_t target =
                 (run == 0 ? second : first) + (uint32_t)((uint64_t)i * SCATTER % jumps);
-            module_emit(m, DOG_OP_JUMP_UNLESS, "K2 L0")->operands[1].index = target;
+            module_emit(fixture, DOG_OP_JUMP_UNLESS, "K2 L0")->operands[1].index = target;
         }
-        module_emit(m, DOG_OP_RETURN, "");
+        module_emit(fixture, DOG_OP_RETURN, "");
     }
     for (uint32_t i = 0; i < variables; i++) {
-        DogVariable *variable = module_variable(m, "", 'i', "R0", "0-0 0-0");
+        DogVariable *variable = module_variable(fixture, "", 'i', "R0", "0-0 0-0");
         variable->slot = i;
         variable->ranges[0] = (DogRange){i + 1, gap};
         variable->ranges[1] = (DogRange){gap + 1 + i + 1, second + jumps};

@@ -72,18 +72,20 @@ static DogType *name_fields(DogType *type, const char *first, const char *second
     return type;
 }
 
-static void declare_types(ModuleFixture *self) {
-    self->color = name_fields(module_declare(self, DOG_TYPE_ENUM, "Color", "ii"), "Red", "Green");
-    self->pair = name_fields(module_declare(self, DOG_TYPE_STRUCT, "Pair", "si"), "name", "number");
-    self->node = module_declare(self, DOG_TYPE_CLASS, "Node", "");
-    add_fields(self, self->node, "oi");
-    name_fields(self->node, "next", "number");
-    self->hero = name_fields(module_declare(self, DOG_TYPE_PROPS, "Hero", "im"), "hp", "bag");
-    module_field(self->hero, 1)->is_table = true;
-    self->shape = module_declare(self, DOG_TYPE_INTERFACE, "Shape", "");
-    self->variables =
-        name_fields(module_declare(self, DOG_TYPE_VARIABLES, "main", "ii"), "turn", "limit");
-    module_field(self->variables, 1)->is_let = true;
+static void declare_types(ModuleFixture *fixture) {
+    fixture->color =
+        name_fields(module_declare(fixture, DOG_TYPE_ENUM, "Color", "ii"), "Red", "Green");
+    fixture->pair =
+        name_fields(module_declare(fixture, DOG_TYPE_STRUCT, "Pair", "si"), "name", "number");
+    fixture->node = module_declare(fixture, DOG_TYPE_CLASS, "Node", "");
+    add_fields(fixture, fixture->node, "oi");
+    name_fields(fixture->node, "next", "number");
+    fixture->hero = name_fields(module_declare(fixture, DOG_TYPE_PROPS, "Hero", "im"), "hp", "bag");
+    module_field(fixture->hero, 1)->is_table = true;
+    fixture->shape = module_declare(fixture, DOG_TYPE_INTERFACE, "Shape", "");
+    fixture->variables =
+        name_fields(module_declare(fixture, DOG_TYPE_VARIABLES, "main", "ii"), "turn", "limit");
+    module_field(fixture->variables, 1)->is_let = true;
 }
 
 int module_fixture_set_up(void **state) {
@@ -209,14 +211,15 @@ DogVariable *module_variable(ModuleFixture *fixture, const char *name, char type
     return variable;
 }
 
-void module_stretch(ModuleFixture *fixture, uint32_t unit) {
+// Goes on in this unit from the next instruction.
+static void start_stretch(ModuleFixture *fixture, uint32_t unit) {
     DogFunction *function = fixture->function;
     function->stretches[function->stretch_count++] =
         (DogStretch){function->instruction_count, unit};
 }
 
 void module_unit(ModuleFixture *fixture, DogUnitKind kind, uint32_t slot) {
-    module_stretch(fixture, fixture->function->unit_count);
+    start_stretch(fixture, fixture->function->unit_count);
     fixture->function->units[fixture->function->unit_count++] = (DogUnit){kind, slot, 1};
 }
 
@@ -255,40 +258,40 @@ void assert_module_refused(ModuleFixture *fixture, const char *text) {
     assert_int_equal(status, DOG_REFUSED);
 }
 
-static void add_method(ModuleFixture *self) {
-    DogFunction *function = module_function(self, "Hero.heal", "hp>i");
+static void add_method(ModuleFixture *fixture) {
+    DogFunction *function = module_function(fixture, "Hero.heal", "hp>i");
     function->kind = DOG_FUNCTION_METHOD;
     function->parameter_names[0] = "self";
     function->parameter_names[1] = "gift";
-    module_emit(self, DOG_OP_ADD_INT, "A0 = A0 R2");
-    module_emit(self, DOG_OP_ADD_INT, "O0 = A0 F0/0");
-    module_emit(self, DOG_OP_RETURN, "")->line = 2;
-    module_variable(self, "self", 'h', "R0", "0-2");
-    module_variable(self, "gift", 'p', "R1", "0-1");
-    module_variable(self, "", 'i', "O0", "2-3");
+    module_emit(fixture, DOG_OP_ADD_INT, "A0 = A0 R2");
+    module_emit(fixture, DOG_OP_ADD_INT, "O0 = A0 F0/0");
+    module_emit(fixture, DOG_OP_RETURN, "")->line = 2;
+    module_variable(fixture, "self", 'h', "R0", "0-2");
+    module_variable(fixture, "gift", 'p', "R1", "0-1");
+    module_variable(fixture, "", 'i', "O0", "2-3");
 }
 
-static void add_job(ModuleFixture *self) {
-    DogFunction *function = module_function(self, "job", "~n");
+static void add_job(ModuleFixture *fixture) {
+    DogFunction *function = module_function(fixture, "job", "~n");
     function->parameter_names[0] = "node";
     function->inlined[function->inlined_count++] = (DogInlinedCall){0, 2, DOG_NONE};
-    module_emit(self, DOG_OP_PUSH_AND_GOTO, "L5")->handler = 3;
-    module_emit(self, DOG_OP_YIELD, "");
-    module_emit(self, DOG_OP_FN_ESCAPE, "L8");
-    module_emit(self, DOG_OP_CATCH_ALL, "R1 =");
-    module_emit(self, DOG_OP_THROW, "R1");
-    module_unit(self, DOG_UNIT_BLOCK, 6);
-    module_label(self, "work", false);
-    module_emit_typed(self, DOG_OP_MOVE, 'i', "T1/0 = K0")->inlined = 0;
-    module_emit(self, DOG_OP_RET_FAR, "");
-    module_unit(self, DOG_UNIT_INTERRUPT, 7);
-    module_label(self, "audit", true);
-    module_emit(self, DOG_OP_INTERRUPT_RET, "");
-    module_stretch(self, 0);
-    module_emit(self, DOG_OP_CALL_HOST, "K1 K3 K4");
-    module_emit(self, DOG_OP_RETURN, "");
-    module_variable(self, "node", 'n', "R0", "0-8")->is_shared = true;
-    module_variable(self, "e", 'e', "R1", "4-5");
+    module_emit(fixture, DOG_OP_PUSH_AND_GOTO, "L5")->handler = 3;
+    module_emit(fixture, DOG_OP_YIELD, "");
+    module_emit(fixture, DOG_OP_FN_ESCAPE, "L8");
+    module_emit(fixture, DOG_OP_CATCH_ALL, "R1 =");
+    module_emit(fixture, DOG_OP_THROW, "R1");
+    module_unit(fixture, DOG_UNIT_BLOCK, 6);
+    module_label(fixture, "work", false);
+    module_emit_typed(fixture, DOG_OP_MOVE, 'i', "T1/0 = K0")->inlined = 0;
+    module_emit(fixture, DOG_OP_RET_FAR, "");
+    module_unit(fixture, DOG_UNIT_INTERRUPT, 7);
+    module_label(fixture, "audit", true);
+    module_emit(fixture, DOG_OP_INTERRUPT_RET, "");
+    start_stretch(fixture, 0);
+    module_emit(fixture, DOG_OP_CALL_HOST, "K1 K3 K4");
+    module_emit(fixture, DOG_OP_RETURN, "");
+    module_variable(fixture, "node", 'n', "R0", "0-8")->is_shared = true;
+    module_variable(fixture, "e", 'e', "R1", "4-5");
 }
 
 void module_add_sample(ModuleFixture *fixture) {

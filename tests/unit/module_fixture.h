@@ -8,11 +8,15 @@
 // Every module starts with one file, with the constants
 //     K0 = 1    K1 = "text"    K2 = true    K3 = 2.5    K4 = Color.Green
 // and with these types, which the functions below know by their letters:
-//     i int    w int128    d double    b bool    s string    y any    e Error    a [int]
-//     c enum Color { Red, Green }              p struct Pair { name: string; number: int; }
-//     n class Node { next: Node?; number: int; }    h props Hero { hp: int; table bag: [string:
-//     int]; } f interface Shape {}                     v the file's { var turn: int; let limit:
-//     int; } o Node?    m [string: int]
+//     i  int        w  int128     d  double     b  bool       s  string
+//     y  any        e  Error      a  [int]      o  Node?      m  [string: int]
+//     c  enum Color { Red, Green }
+//     p  struct Pair { name: string; number: int; }
+//     n  class Node { next: Node?; number: int; }
+//     h  props Hero { hp: int; table bag: [string: int]; }
+//     f  interface Shape {}
+//     v  the file's variables: var turn: int; let limit: int;
+// Any other letter, such as `-`, gives no type.
 typedef struct ModuleFixture {
     DogArena arena;
     DogModule module;
@@ -38,7 +42,11 @@ const DogType *module_signature(ModuleFixture *fixture, const char *letters);
 // Declares a type that the module keeps, with a field named a, b, ... for each letter.
 DogType *module_declare(ModuleFixture *fixture, DogTypeKind kind, const char *name,
                         const char *fields);
+
+// Lists the type in the module, so that it is written though nothing mentions it.
 void module_keep(ModuleFixture *fixture, const DogType *type);
+
+// For changing a field after its type is made.
 DogField *module_field(const DogType *type, uint32_t field);
 
 // Adds a function with a frame of eight slots. What follows adds to it.
@@ -56,17 +64,19 @@ DogVariable *module_variable(ModuleFixture *fixture, const char *name, char type
 
 // Starts a new unit, which owns one slot, at the next instruction.
 void module_unit(ModuleFixture *fixture, DogUnitKind kind, uint32_t slot);
-// Goes on in an earlier unit.
-void module_stretch(ModuleFixture *fixture, uint32_t unit);
+
+// Names the next instruction.
 void module_label(ModuleFixture *fixture, const char *name, bool is_interrupt);
 
-// Fills `bytes`, and reads them.
+// Writing fills `bytes`. Reading sets `loaded` and `reason`.
 void module_write(ModuleFixture *fixture);
 DogStatus module_read(ModuleFixture *fixture, DogText bytes);
 
 // These write the module and read it back. A refusal must contain the text.
 void assert_module_accepted(ModuleFixture *fixture);
 void assert_module_refused(ModuleFixture *fixture, const char *text);
+
+// Expects the text in the reason for the latest refusal.
 void assert_reason(ModuleFixture *fixture, const char *text);
 
 // Adds functions that use every kind of place, table and unit.

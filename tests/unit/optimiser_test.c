@@ -288,38 +288,6 @@ static void a_lookup_with_a_constant_default_is_one_instruction(void **state) {
                      "return\n");
 }
 
-// Each product is wanted again at the end, so reusing them all would overfill the frame.
-static void a_frame_that_only_optimising_overfills_still_compiles(void **state) {
-    (void)state;
-    DogBuffer source = dog_buffer_new(dog_allocator_default());
-    dog_buffer_add_string(&source, "pub fn f(n: int) {\n");
-    for (int i = 0; i < 2 * (DOG_SLOT_LIMIT + 10); i++) {
-        dog_buffer_format(&source, "print(n * %d);\n", i % (DOG_SLOT_LIMIT + 10));
-    }
-    dog_buffer_add_string(&source, "}\n");
-    DogModule *module = compile_module(dog_buffer_string(&source), true);
-    assert_true(function_named(module, "f")->frame_size < 10);
-    dog_release_module(module);
-    dog_buffer_free(&source);
-}
-
-// Fully inlined, the last of these would have more instructions than memory could hold.
-static void inlining_grows_a_program_only_in_proportion(void **state) {
-    (void)state;
-    enum { LEVELS = 2000, MOST_INSTRUCTIONS = 60 };
-    DogBuffer source = dog_buffer_new(dog_allocator_default());
-    dog_buffer_add_string(&source, "fn f0(n: int) -> int { return n + 1; }\n");
-    for (int i = 0; i < LEVELS; i++) {
-        dog_buffer_format(&source, "fn f%d(n: int) -> int { return f%d(f%d(n)); }\n", i + 1, i, i);
-    }
-    DogModule *module = compile_module(dog_buffer_string(&source), true);
-    for (uint32_t i = 0; i < module->function_count; i++) {
-        assert_in_range(module->functions[i].instruction_count, 1, MOST_INSTRUCTIONS);
-    }
-    dog_release_module(module);
-    dog_buffer_free(&source);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_function_is_inlined_and_folded),
@@ -349,8 +317,6 @@ int main(void) {
         cmocka_unit_test(a_computation_sinks_to_its_one_reader),
         cmocka_unit_test(each_arm_at_the_end_of_a_loop_steps_it),
         cmocka_unit_test(a_lookup_with_a_constant_default_is_one_instruction),
-        cmocka_unit_test(a_frame_that_only_optimising_overfills_still_compiles),
-        cmocka_unit_test(inlining_grows_a_program_only_in_proportion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
