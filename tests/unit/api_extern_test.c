@@ -35,6 +35,11 @@ static void signatures_are_checked_at_load(void **state) {
                   "no extern function 'f'");
     assert_status(host, load_against(host, "fn g()", "extern class Texture;"), DOG_REFUSED,
                   "no extern class 'Texture'");
+}
+
+static void a_definition_is_a_declaration_of_a_new_name(void **state) {
+    Host *host = *state;
+    define(host, "fn g()", do_nothing);
     assert_status(host, dog_define_function(host->vm, "g", do_nothing, NULL), DOG_MISUSE,
                   "not like");
     assert_status(host, dog_define_function(host->vm, "fn g()", do_nothing, NULL), DOG_MISUSE,
@@ -106,6 +111,7 @@ static void an_extern_throws_built_in_and_declared_kinds(void **state) {
 
 EXTERN(call_back) { return dog_call(vm, inputs[0], NULL, 0, NULL, 0); }
 
+// Logs 1 if the call threw, and otherwise 0.
 EXTERN(swallow) {
     host_log(host, "%d ", dog_call(vm, inputs[0], NULL, 0, NULL, 0) == DOG_THROWN);
     return DOG_OK;
@@ -136,10 +142,11 @@ static void an_extern_cannot_swallow_a_limit(void **state) {
     assert_string_equal(host->output, "0 ");
 }
 
-EXTERN(remember) {
-    DogValue *remembered = host;
+// Holds on to its input twice: as it came, and kept.
+static DogStatus remember(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
+    (void)outputs;
+    DogValue *remembered = context;
     remembered[0] = inputs[0];
-    assert_int_equal(dog_free_vm(vm), DOG_MISUSE);
     return dog_keep(vm, inputs[0], &remembered[1]);
 }
 
@@ -153,6 +160,18 @@ static void handles_in_a_callback_last_only_if_kept(void **state) {
     dog_collect(host->vm);
     assert_status(host, dog_length(host->vm, remembered[0], &length), DOG_MISUSE, "released");
     assert_string_equal(host_text(host, remembered[1]), "[1, 2]");
+}
+
+EXTERN(free_own_vm) {
+    outputs[0] = dog_int(dog_free_vm(vm));
+    return DOG_OK;
+}
+
+static void an_extern_cannot_free_the_vm_that_calls_it(void **state) {
+    Host *host = *state;
+    define(host, "fn free_vm() -> int", free_own_vm);
+    host_load(host, "extern fn free_vm() -> int; pub fn f() -> int { return free_vm(); }");
+    assert_int_equal(host_result(host, "f").as.integer, DOG_MISUSE);
 }
 
 static void finalise(void *pointer, void *host) { host_log(host, "free %s\n", (char *)pointer); }
@@ -193,12 +212,14 @@ static void an_extern_function_is_a_value(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(signatures_are_checked_at_load),
+        HOST_TEST(a_definition_is_a_declaration_of_a_new_name),
         HOST_TEST(inputs_and_outputs_may_be_of_any_type_and_number),
         HOST_TEST(the_hosts_mistakes_become_errors_in_the_script),
         HOST_TEST(an_extern_throws_built_in_and_declared_kinds),
         HOST_TEST(an_extern_calls_back_and_passes_on_or_drops_errors),
         HOST_TEST(an_extern_cannot_swallow_a_limit),
         HOST_TEST(handles_in_a_callback_last_only_if_kept),
+        HOST_TEST(an_extern_cannot_free_the_vm_that_calls_it),
         HOST_TEST(each_extern_object_is_finalised_once),
         HOST_TEST(an_extern_function_is_a_value),
     };

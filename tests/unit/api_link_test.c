@@ -41,10 +41,10 @@ static void a_mod_shares_types_functions_and_variables(void **state) {
                       "    try { game.play(Bard()); } catch e: game.Lost { write(e.message); }\n"
                       "    for n in spawn game.count() { write(n, unit.at, game.Side.Right); }\n"
                       "}";
-    for (int level = 0; level < 2; level++) {
+    for (int optimises = 0; optimises <= 1; optimises++) {
         host->output[0] = '\0';
         DogProgram *links[] = {load(host, "game.dog", game, false), NULL};
-        DogCompileOptions options = {.links = links, .unoptimised = level == 0};
+        DogCompileOptions options = {.links = links, .unoptimised = !optimises};
         assert_ok(host, run(host, "mod.dog", mod, &options));
         assert_string_equal(host->output, "++10turnsing4!4Vec(x: 1, y: 2)Right");
     }
@@ -142,11 +142,11 @@ static void the_host_finds_a_linked_types_members_through_the_mod(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(a_mod_shares_types_functions_and_variables),
-        HOST_TEST(the_host_finds_a_linked_types_members_through_the_mod),
         HOST_TEST(private_names_are_seen_only_from_inside),
         HOST_TEST(a_line_shadows_those_that_it_is_inside),
         HOST_TEST(a_load_is_refused_if_a_linked_declaration_has_changed),
         HOST_TEST(links_that_cannot_work_are_explained),
+        HOST_TEST(the_host_finds_a_linked_types_members_through_the_mod),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

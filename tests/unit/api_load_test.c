@@ -1,7 +1,6 @@
 // tests/unit/api_load_test.c: compiling, imports, modules, and what a script may reach.
+#include "support/buffer.h"
 #include "tests/unit/api_fixture.h"
-
-static const char *const only_os[] = {"os", NULL};
 
 static void log_problem(void *host, const DogProblem *problem) {
     host_log(host, "%s %s:%u:%u %u-%u\n", problem->severity, problem->path, problem->line,
@@ -33,7 +32,7 @@ static void imports_come_from_the_resolver_and_have_long_names(void **state) {
     DogCompileOptions options = {.resolve = resolve, .context = host};
     DogValue node;
     assert_status(host, dog_load_source(vm, "a.dog", "import ai.fly;", &options, &host->program),
-                  DOG_COMPILE_ERROR, "fly");
+                  DOG_COMPILE_ERROR, "cannot find the module 'ai.fly'");
     assert_ok(host,
               dog_load_source(vm, "a.dog", "import ai.path as nav;", &options, &host->program));
     assert_string_equal(host->output, "ai.fly ai.path ");
@@ -79,17 +78,31 @@ static void an_extern_may_name_an_imported_type_as_the_script_does(void **state)
 
 static void by_default_a_script_reaches_no_file_and_no_system(void **state) {
     Host *host = *state;
-    const char *sources[] = {"import io;", "import os;", "import examples.primes;"};
-    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
-        assert_status(host, dog_load_source(host->vm, "a.dog", sources[i], NULL, &host->program),
-                      DOG_COMPILE_ERROR, "a.dog:1:");
+    static const struct {
+        const char *source, *words;
+    } refusals[] = {
+        {"import io;", "does not let scripts import 'io'"},
+        {"import os;", "does not let scripts import 'os'"},
+        {"import examples.primes;", "cannot find the module 'examples.primes'"},
+    };
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
+        assert_status(host,
+                      dog_load_source(host->vm, "a.dog", refusals[i].source, NULL, &host->program),
+                      DOG_COMPILE_ERROR, refusals[i].words);
     }
     host_load(host, "import math; import random; import json;");
+}
+
+static void files_are_read_where_the_host_says(void **state) {
+    Host *host = *state;
     DogCompileOptions options = {.import_folders = (const char *[]){DOG_SOURCE_DIR, NULL}};
-    assert_ok(host, dog_load_source(host->vm, "a.dog", sources[2], &options, &host->program));
+    assert_ok(host, dog_load_source(host->vm, "a.dog", "import examples.primes;", &options,
+                                    &host->program));
     assert_status(host, dog_load_file(host->vm, "absent.dog", NULL, &host->program), DOG_FILE_ERROR,
                   "cannot read absent.dog");
 }
+
+static const char *const only_os[] = {"os", NULL};
 
 static DogModule *compile_for_os(const char *source) {
     DogVm *vm = dog_new_vm(&(DogConfig){.standard_modules = only_os});
@@ -113,39 +126,57 @@ static void a_module_built_for_a_trusting_host_is_refused(void **state) {
     assert_string_equal(host->output, "[\"x\"]\n");
 }
 
-typedef struct Saved {
-    char bytes[4096];
-    size_t length;
-} Saved;
+static DogModule *compile_counter(Host *host) {
+    const char *source = "var n = 0; pub fn next() -> int { n += 1; return n; }";
+    DogModule *module = NULL;
+    assert_ok(host, dog_compile(host->vm, "a.dog", source, strlen(source), NULL, &module));
+    return module;
+}
 
-static bool save(void *context, const char *bytes, size_t length) {
-    Saved *saved = context;
-    if (length > sizeof saved->bytes - saved->length) return false;
-    memcpy(saved->bytes + saved->length, bytes, length);
-    saved->length += length;
-    return true;
+static DogBuffer save_counter(Host *host) {
+    DogModule *module = compile_counter(host);
+    DogBuffer saved = dog_buffer_new(dog_allocator_default());
+    assert_ok(host, dog_write_module(host->vm, module, dog_buffer_output(&saved)));
+    dog_release_module(module);
+    return saved;
 }
 
 static void a_saved_module_loads_many_times_with_separate_variables(void **state) {
     Host *host = *state;
-    DogVm *vm = host->vm;
-    DogModule *module = compile_for_os("var n = 0; pub fn next() -> int { n += 1; return n; }");
-    Saved saved = {.length = 0}, full = {.length = sizeof full.bytes};
-    assert_ok(host, dog_write_module(vm, module, (DogOutput){save, &saved}));
-    assert_status(host, dog_write_module(vm, module, (DogOutput){save, &full}), DOG_FILE_ERROR, "");
-    assert_status(host, dog_write_module(vm, module, dog_stream_output(NULL)), DOG_MISUSE, "NULL");
+    DogBuffer saved = save_counter(host);
+    DogModule *module = NULL;
+    DogProgram *first = NULL;
+    assert_ok(host, dog_read_module(host->vm, saved.bytes, saved.length, &module));
+    dog_buffer_free(&saved);
+    assert_ok(host, dog_load(host->vm, module, &first));
+    assert_ok(host, dog_load(host->vm, module, &host->program));
     dog_release_module(module);
+    assert_int_equal(host_result(host, "next").as.integer, 1);
+    assert_int_equal(host_result(host, "next").as.integer, 2);
+    host->program = first;
+    assert_int_equal(host_result(host, "next").as.integer, 1);
+}
+
+static void a_saved_module_is_no_source_and_must_be_whole(void **state) {
+    Host *host = *state;
+    DogVm *vm = host->vm;
+    DogBuffer saved = save_counter(host);
+    DogModule *module = NULL;
     assert_status(host, dog_compile(vm, "a.dogc", saved.bytes, saved.length, NULL, &module),
                   DOG_COMPILE_ERROR, "a compiled module, not source");
-
     assert_status(host, dog_read_module(vm, saved.bytes, saved.length - 1, &module), DOG_REFUSED,
-                  "");
-    assert_ok(host, dog_read_module(vm, saved.bytes, saved.length, &module));
-    for (int i = 0; i < 2; i++) {
-        assert_ok(host, dog_load(vm, module, &host->program));
-        assert_int_equal(host_result(host, "next").as.integer, 1);
-        assert_int_equal(host_result(host, "next").as.integer, 2);
-    }
+                  "cut short");
+    dog_buffer_free(&saved);
+}
+
+static void saving_fails_if_its_output_does(void **state) {
+    Host *host = *state;
+    DogVm *vm = host->vm;
+    DogModule *module = compile_counter(host);
+    DogBuffer full = {.failed = true};
+    assert_status(host, dog_write_module(vm, module, dog_buffer_output(&full)), DOG_FILE_ERROR,
+                  "could not be written");
+    assert_status(host, dog_write_module(vm, module, dog_stream_output(NULL)), DOG_MISUSE, "NULL");
     dog_release_module(module);
 }
 
@@ -166,8 +197,11 @@ int main(void) {
         HOST_TEST(the_host_reaches_the_pub_variables_of_an_import),
         HOST_TEST(an_extern_may_name_an_imported_type_as_the_script_does),
         HOST_TEST(by_default_a_script_reaches_no_file_and_no_system),
+        HOST_TEST(files_are_read_where_the_host_says),
         HOST_TEST(a_module_built_for_a_trusting_host_is_refused),
         HOST_TEST(a_saved_module_loads_many_times_with_separate_variables),
+        HOST_TEST(a_saved_module_is_no_source_and_must_be_whole),
+        HOST_TEST(saving_fails_if_its_output_does),
         HOST_TEST(a_failed_initialiser_fails_the_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -137,7 +137,8 @@ static void the_host_sees_only_pub_variables(void **state) {
     assert_ok(host, dog_set(vm, variables, turn, dog_int(9)));
     assert_string_equal(host->output, "1 9\n");
     assert_string_equal(keys_text(host, variables), "[\"turn\", \"limit\"]");
-    assert_status(host, dog_get(vm, variables, dog_string("secret"), &unused), DOG_NOT_FOUND, "");
+    assert_status(host, dog_get(vm, variables, dog_string("secret"), &unused), DOG_NOT_FOUND,
+                  "'secret'");
     assert_status(host, dog_set(vm, variables, dog_string("limit"), dog_int(0)), DOG_MISUSE, "let");
     assert_status(host, dog_call(vm, host_function(host, "take"), &variables, 1, NULL, 0),
                   DOG_MISUSE, "one that a script can hold, not the variables of the module 'test'");

@@ -43,12 +43,13 @@ static void two_threads_compile_run_and_share_a_module(void **state) {
         assert_int_equal(pthread_create(&worker->thread, NULL, work, worker), 0);
     }
     work(&alone);
-    assert_true(alone.from_source > 0);
     for (Worker *worker = workers; worker < workers + 2; worker++) {
         pthread_join(worker->thread, NULL);
         assert_int_equal(worker->from_source, alone.from_source);
         assert_int_equal(worker->from_module, alone.from_source);
     }
+    assert_true(alone.from_source > 0);
+    assert_int_equal(alone.from_module, alone.from_source);
     dog_release_module(module);
 }
 

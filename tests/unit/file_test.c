@@ -97,7 +97,9 @@ static void reading_stops_at_the_limit(void **state) {
     DogBuffer content = dog_buffer_new(dog_allocator_default());
     assert_int_equal(dog_file_append("four", dog_text_of("1234")), 0);
     assert_int_equal(dog_file_read("four", 3, &content), EFBIG);
+    content.length = 0;
     assert_int_equal(dog_file_read("four", 4, &content), 0);
+    assert_string_equal(dog_buffer_string(&content), "1234");
     assert_int_equal(dog_file_read("/dev/zero", 100000, &content), EFBIG);
     dog_buffer_free(&content);
 }

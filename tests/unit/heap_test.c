@@ -38,10 +38,11 @@ static void objects_of_every_size_keep_their_bytes(void **state) {
         assert_true(dog_array_reserve(fixture->vm, strings, 1));
         DogString *string = dog_string_new_blank(fixture->vm, i / COPIES);
         memset(dog_string_room(string), (char)i, string->length);
-        dog_array_push(fixture->vm, strings,
-                       (DogSlot[]){{.type = &dog_type_string}, {.string = string}});
+        DogSlot any[] = {{.type = &dog_type_string}, {.string = string}};
+        assert_true(dog_array_push(fixture->vm, strings, any));
     }
     dog_heap_collect(fixture->vm);
+    assert_int_equal(strings->length, LONGEST * COPIES);
     for (size_t i = 0; i < strings->length; i++) {
         const DogString *string = strings->slots[2 * i + 1].string;
         char expected[LONGEST];

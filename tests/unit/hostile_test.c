@@ -45,6 +45,7 @@ static void comparing_and_hashing_long_strings_costs_steps(void **state) {
         "sink = by_text.has(a);",
         "by_text[a] = by_text[b];",
         "sink = by_text.remove(a.slice(1, a.len()));",
+        "sink = by_text.remove(a); by_text[\"\"] = 1;",
         "sink = by_key.has(Key(a, 1));",
         "by_key[Key(a, 1)] = Key();",
         "set.text = a;",
@@ -55,14 +56,15 @@ static void comparing_and_hashing_long_strings_costs_steps(void **state) {
     };
     for (size_t i = 0; i < DOG_COUNT(statements); i++) {
         assert_int_equal(repeat_statement(statements[i], 100), DOG_OK);
-        if (repeat_statement(statements[i], 100000) != DOG_OUT_OF_STEPS)
-            fail_msg("%s", statements[i]);
+        if (repeat_statement(statements[i], 100000) != DOG_OUT_OF_STEPS) {
+            fail_msg("long strings cost too few steps in: %s", statements[i]);
+        }
     }
 }
 
-static DogStatus run_module(ModuleFixture *fixture, uint64_t steps) {
+static DogStatus run_built_module(ModuleFixture *fixture) {
     module_write(fixture);
-    DogVm *vm = dog_new_vm(&(DogConfig){.max_steps = steps});
+    DogVm *vm = dog_new_vm(&(DogConfig){.max_steps = BUDGET});
     DogModule *module = NULL;
     if (dog_read_module(vm, fixture->bytes.bytes, fixture->bytes.length, &module) != DOG_OK) {
         fail_msg("%s", dog_message(vm));
@@ -72,6 +74,7 @@ static DogStatus run_module(ModuleFixture *fixture, uint64_t steps) {
     return status;
 }
 
+// A negative shift throws, and its handler stands just before it. No jump goes backward.
 static void a_loop_made_of_errors_costs_steps(void **state) {
     ModuleFixture *fixture = *state;
     module_function(fixture, "main", "");
@@ -79,9 +82,9 @@ static void a_loop_made_of_errors_costs_steps(void **state) {
     module_emit(fixture, DOG_OP_CATCH_ALL, "R0 =");
     module_emit(fixture, DOG_OP_SHL_INT, "R0 = K0 K0")->handler = 1;
     module_emit(fixture, DOG_OP_RETURN, "");
-    assert_int_equal(run_module(fixture, BUDGET), DOG_OK);
+    assert_int_equal(run_built_module(fixture), DOG_OK);
     fixture->module.constants[0].integer = -1;
-    assert_int_equal(run_module(fixture, BUDGET), DOG_OUT_OF_STEPS);
+    assert_int_equal(run_built_module(fixture), DOG_OUT_OF_STEPS);
 }
 
 static void wide_values_cost_steps_without_any_loop(void **state) {
@@ -119,7 +122,7 @@ static void watching_an_unset_variable_does_not_reach_a_handler(void **state) {
     module_emit(fixture, DOG_OP_THROW, "R5");
     module_variable(fixture, "watcher", 'i', "R0", "1-2")->type = watcher;
     module_variable(fixture, "unwritten", 'e', "R5", "3-5");
-    assert_int_equal(run_module(fixture, BUDGET), DOG_OK);
+    assert_int_equal(run_built_module(fixture), DOG_OK);
 }
 
 static void a_long_name_is_paid_for_at_each_use(void **state) {
@@ -168,6 +171,7 @@ static void a_linked_source_that_belies_its_module_is_a_compile_error(void **sta
     assert_lie_is_found(fixture, "var a, b, turn = 1, 2, 3;", &dog_type_int, "no such variable");
 }
 
+// Were each mention followed anew, this would never end.
 static void a_linked_type_that_doubles_at_each_level_is_read_once(void **state) {
     ModuleFixture *fixture = *state;
     const DogType *type = fixture->pair;
@@ -209,7 +213,7 @@ static void add_braid(ModuleFixture *fixture, uint32_t jumps, uint32_t variables
 
 static void a_long_braid_of_jumps_is_verified_and_run(void **state) {
     add_braid(*state, 50000, 10);
-    assert_int_equal(run_module(*state, BUDGET), DOG_OK);
+    assert_int_equal(run_built_module(*state), DOG_OK);
 }
 
 static void each_variable_that_a_jump_carries_is_paid_for(void **state) {

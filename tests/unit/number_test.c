@@ -71,7 +71,7 @@ static void random_doubles_read_back_from_their_fewest_digits(void **state) {
     }
 }
 
-static void so_do_powers_of_two_and_their_neighbours(void **state) {
+static void powers_of_two_and_their_neighbours_read_back_from_their_fewest_digits(void **state) {
     (void)state;
     for (int exponent = -1073; exponent <= 1023; exponent++) {
         double power = ldexp(1, exponent);
@@ -143,7 +143,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(doubles_print_in_the_documented_form),
         cmocka_unit_test(random_doubles_read_back_from_their_fewest_digits),
-        cmocka_unit_test(so_do_powers_of_two_and_their_neighbours),
+        cmocka_unit_test(powers_of_two_and_their_neighbours_read_back_from_their_fewest_digits),
         cmocka_unit_test(a_digit_far_to_the_right_breaks_a_tie),
         cmocka_unit_test(only_plain_decimal_text_is_a_double),
         cmocka_unit_test(integers_round_trip_up_to_their_limits),

@@ -38,6 +38,7 @@ static void unread_results_that_cannot_throw_are_dropped(void **state) {
         "return\n");
 }
 
+// Adding 0.0 is not an identity, since it changes -0.0.
 static void identities_cost_nothing(void **state) {
     (void)state;
     assert_optimised("pub fn f(n: int, x: double) { print(n * 1 + 0, x / 4.0, x + 0.0); }\n",
@@ -82,8 +83,8 @@ static void a_small_recursion_is_unrolled_twice(void **state) {
 static void a_known_closure_and_its_cell_vanish(void **state) {
     (void)state;
     assert_optimised("fn apply(g: fn(int), n: int) { g(n); }\n"
-                     "pub fn f(n: int) -> int { var sum = n; apply(fn(x: int) { sum += x; }, 2); "
-                     "return sum; }\n",
+                     "pub fn f(n: int) -> int {"
+                     "    var sum = n; apply(fn(x: int) { sum += x; }, 2); return sum; }\n",
                      "add.int.ork O0, R0, 2\n"
                      "return\n");
 }
@@ -258,8 +259,8 @@ static void a_loop_that_may_change_a_length_keeps_its_check(void **state) {
 
 static void a_computation_sinks_to_its_one_reader(void **state) {
     (void)state;
-    assert_optimised("pub fn f(x: double, y: double) -> double { let a = x * x; let b = y * y; let "
-                     "c = a + 1; return c / b; }\n",
+    assert_optimised("pub fn f(x: double, y: double) -> double {"
+                     "    let a = x * x; let b = y * y; let c = a + 1; return c / b; }\n",
                      "mul.double.rrr R2, R0, R0\n"
                      "add.double.rrk R2, R2, 1.0\n"
                      "mul.double.rrr R3, R1, R1\n"

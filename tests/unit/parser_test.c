@@ -119,8 +119,8 @@ static void labels_and_else_if_are_flat(void **state) {
 }
 
 static void a_compound_assignment_keeps_its_operator(void **state) {
+    SourceFixture *fixture = *state;
     for (DogOperator op = DOG_OPERATOR_MULTIPLY; op <= DOG_OPERATOR_BIT_OR; op++) {
-        SourceFixture *fixture = *state;
         const char *line = dog_arena_format(&fixture->arena, "a %s= 1;", dog_operator_text(op));
         assert_int_equal(assert_body_errors(fixture, line, "").items[0]->assign.op, op);
     }
@@ -137,20 +137,28 @@ static void layout_never_changes_a_valid_program(void **state) {
 
 // ---- Limits ----
 
-static const char *nest(SourceFixture *fixture, const char *const form[4], size_t depth) {
-    const char *opening = source_fixture_repeat(fixture, form[1], depth);
-    const char *closing = source_fixture_repeat(fixture, form[3], depth);
-    return dog_arena_format(&fixture->arena, "%s%s%s%s;", form[0], opening, form[2], closing);
+// Text that grows by repeating `opening` and `closing` around `middle`.
+typedef struct Form {
+    const char *start, *opening, *middle, *closing;
+} Form;
+
+static const char *grow(SourceFixture *fixture, Form form, size_t count) {
+    const char *openings = source_fixture_repeat(fixture, form.opening, count);
+    const char *closings = source_fixture_repeat(fixture, form.closing, count);
+    return dog_arena_format(&fixture->arena, "%s%s%s%s;", form.start, openings, form.middle,
+                            closings);
 }
 
-static void assert_one_error(SourceFixture *fixture, const char *text, const char *message) {
-    parse(fixture, text);
+// The form parses at the limit, and one step past it gives this error alone.
+static void assert_limit(SourceFixture *fixture, Form form, size_t limit, const char *message) {
+    assert_errors(fixture, grow(fixture, form, limit), "");
+    parse(fixture, grow(fixture, form, limit + 1));
     assert_int_equal(fixture->diagnostics.error_count, 1);
     assert_string_equal(fixture->diagnostics.list.items[0]->remark.message, message);
 }
 
 static void every_form_nests_to_the_limit_and_no_further(void **state) {
-    static const char *const forms[][4] = {
+    static const Form forms[] = {
         {"let x = ", "(", "1", ")"},
         {"let x = ", "-", "1", ""},
         {"let x = ", "a ?? ", "1", ""},
@@ -162,37 +170,34 @@ static void every_form_nests_to_the_limit_and_no_further(void **state) {
         {"var x: ", "[", "int", "]"},
     };
     for (size_t i = 0; i < DOG_COUNT(forms); i++) {
-        assert_errors(*state, nest(*state, forms[i], DOG_MAX_NESTING), "");
-        assert_one_error(*state, nest(*state, forms[i], DOG_MAX_NESTING + 1),
-                         "nesting is deeper than the limit of 200 levels");
+        assert_limit(*state, forms[i], DOG_MAX_NESTING,
+                     "nesting is deeper than the limit of 200 levels");
     }
 }
 
 static void arrows_have_a_limit_of_their_own(void **state) {
-    static const char *const alone[][4] = {
+    static const Form alone[] = {
         {"let x = ", "fn(a) => ", "1", ""},
         {"var x: ", "fn() -> ", "int", ""},
     };
     for (size_t i = 0; i < DOG_COUNT(alone); i++) {
-        assert_errors(*state, nest(*state, alone[i], DOG_MAX_ARROWS), "");
-        assert_one_error(*state, nest(*state, alone[i], DOG_MAX_ARROWS + 1),
-                         "'=>' and '->' nest deeper than the limit of 200 levels");
+        assert_limit(*state, alone[i], DOG_MAX_ARROWS,
+                     "'=>' and '->' nest deeper than the limit of 200 levels");
     }
-    static const char *const in_brackets[] = {"let x = ", "fn(a) => f(", "1", ")"};
-    assert_errors(*state, nest(*state, in_brackets, DOG_MAX_NESTING), "");
+    static const Form in_brackets = {"let x = ", "fn(a) => f(", "1", ")"};
+    assert_errors(*state, grow(*state, in_brackets, DOG_MAX_NESTING), "");
 }
 
 static void every_chain_grows_to_the_limit_and_no_further(void **state) {
-    static const char *const forms[][4] = {
+    static const Form forms[] = {
         {"let x = 1", " + 1", "", ""},
         {"let x = a", ".b", "", ""},
         {"let x = a", " as T", "", ""},
         {"let x = fn() { if a { }", " else if a { }", " }", ""},
     };
     for (size_t i = 0; i < DOG_COUNT(forms); i++) {
-        assert_errors(*state, nest(*state, forms[i], DOG_MAX_CHAIN_LINKS), "");
-        assert_one_error(*state, nest(*state, forms[i], DOG_MAX_CHAIN_LINKS + 1),
-                         "this chain is longer than the limit of 10000 links");
+        assert_limit(*state, forms[i], DOG_MAX_CHAIN_LINKS,
+                     "this chain is longer than the limit of 10000 links");
     }
 }
 
@@ -304,8 +309,9 @@ static void each_slip_in_a_statement_is_named_once(void **state) {
         {"class A { }",
          "2:3 types and imports are declared at the top level of a module, outside any braces"},
     };
-    for (size_t i = 0; i < DOG_COUNT(slips); i++)
+    for (size_t i = 0; i < DOG_COUNT(slips); i++) {
         assert_body_errors(*state, slips[i][0], slips[i][1]);
+    }
 }
 
 static void each_slip_in_a_declaration_is_named_once(void **state) {

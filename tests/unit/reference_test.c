@@ -6,10 +6,6 @@
 #include "support/file.h"
 #include "tests/unit/unit.h"
 
-#define HOW_MADE(table)                                                                            \
-    "This page is made from `bytecode/" table "`. After changing that, run\n"                      \
-    "`build/tests/reference_test --write`.\n"
-
 static const char instructions_opening[] =
     "# Instructions\n\n"
     "A listing names an instruction `operation.type.places`, such as `add.double.orr O0, R0, R1`.\n"
@@ -19,19 +15,16 @@ static const char instructions_opening[] =
     "| `r` | `R2` | A register of the running frame. |\n"
     "| `o` | `O0` | An output: a register of the caller's frame. |\n"
     "| `a` | `A1` | A property or field of the object that the method is bound to. |\n"
-    "| `t` | `T1(R2)`, `T1(main)` | One of the object in a register, or one of a file's variables. "
-    "|\n"
+    "| `t` | `T1(R2)`, `T1(main)` | "
+    "One of the object in a register, or one of a file's variables. |\n"
     "| `k` | `1`, `\"text\"` | A constant. |\n\n"
-    "The mixes of places under *First level* have opcodes of their own; there, `f` is the `t` of "
-    "a\n"
-    "file's variable. Every other mix is a second-level instruction, which is longer in the\n"
-    "[file](module-format.md) and means the same. Only moves, arithmetic, conversions and "
-    "comparisons\n"
-    "of numbers and strings take `a` and `t`. In a *list*, the number of operands varies and each\n"
-    "carries its place.\n\n"
-    "*Operands* gives the results, `=`, and the inputs, which *Meaning* calls a, b, c and d in "
-    "order.\n"
-    "A word in place of the letters means that a signature or a record decides them.\n\n"
+    "The mixes of places under *First level* have opcodes of their own; there, `f` is the `t` of\n"
+    "a file's variable. Every other mix is a second-level instruction, which is longer in the\n"
+    "[file](module-format.md) and means the same. Only moves, arithmetic, conversions and\n"
+    "comparisons of numbers and strings take `a` and `t`. In a *list*, the number of operands\n"
+    "varies and each carries its place.\n\n"
+    "*Operands* gives the results, `=`, and the inputs, which *Meaning* calls a, b, c and d in\n"
+    "order. A word in place of the letters means that a signature or a record decides them.\n\n"
     "| Letter | Type |\n"
     "|---|---|\n"
     "| `i` `w` `d` `b` `s` `y` | `int`, `int128`, `double`, `bool`, `string`, `any` |\n"
@@ -42,25 +35,26 @@ static const char instructions_opening[] =
     "| `T` `Q` `N` | The instruction's type; one that `==` takes; an enum. |\n"
     "| `O` `U` | An optional or `any`; its content. |\n"
     "| `A` `M` | An array; a table. |\n"
-    "| `E` `K` `F` `P` | The element; the key; the element as an optional; the element or a part "
-    "of it. |\n\n"
-    "An `a` or `t` operand adds effects of its own: a store to a property may run its handlers, "
-    "and\n"
-    "using a file's variable throws before it has a value.\n\n" HOW_MADE(
-        "operations.def") "\n"
-                          "| Row | Name | Operands | First level | Effects | Meaning |\n"
-                          "|---|---|---|---|---|---|\n";
+    "| `E` `K` `F` `P` | "
+    "The element; the key; the element as an optional; the element or a part of it. |\n\n"
+    "An `a` or `t` operand adds effects of its own: a store to a property may run its handlers,\n"
+    "and using a file's variable throws before it has a value.\n\n";
 
 static const char builtins_opening[] =
     "# Built-ins\n\n"
-    "Every built-in function, method and constant. [The library](library.md) has their finer "
+    "Every built-in function, method and constant. [The library](library.md) has their finer\n"
     "rules.\n\n"
-    "A method is called on its `self`: `Array.push` is written `values.push(1)`. In a signature, "
-    "`...`\n"
-    "is any number of values, and a capital letter is a type that the call decides: `T`, `U` and "
-    "`V`\n"
-    "any type, `K` a key, `N` a number, `Q` one with `==`, `C` one with `<`, and `S` a `props` "
-    "type.\n\n" HOW_MADE("builtins.def");
+    "A method is called on its `self`: `Array.push` is written `values.push(1)`. In a signature,\n"
+    "`...` is any number of values, and a capital letter is a type that the call decides: `T`,\n"
+    "`U` and `V` any type, `K` a key, `N` a number, `Q` one with `==`, `C` one with `<`, and `S`\n"
+    "a `props` type.\n\n";
+
+static void add_origin(DogBuffer *page, const char *table) {
+    dog_buffer_format(page,
+                      "This page is made from `bytecode/%s`. After changing that, run\n"
+                      "`build/tests/reference_test --write`.\n",
+                      table);
+}
 
 // Escapes what Markdown would take for the end of a cell, emphasis, a link or a tag.
 static void add_prose(DogBuffer *page, const char *text) {
@@ -86,7 +80,7 @@ static void add_effects(DogBuffer *page, unsigned effects) {
     static const char *const names[] = {"throws",       "reads", "writes", "allocates",
                                         "runs scripts", "ends",  "lands",  "changes context"};
     const char *separator = " ";
-    if (effects & DOG_EFFECT_RUNS) effects = DOG_EFFECT_RUNS;
+    if (effects & DOG_EFFECT_RUNS) effects = DOG_EFFECT_RUNS; // a script may do any of the rest
     for (size_t bit = 0; bit < DOG_COUNT(names); bit++) {
         if (!(effects >> bit & 1)) continue;
         dog_buffer_format(page, "%s%s", separator, names[bit]);
@@ -96,6 +90,9 @@ static void add_effects(DogBuffer *page, unsigned effects) {
 
 static void make_instructions(DogBuffer *page) {
     dog_buffer_add_string(page, instructions_opening);
+    add_origin(page, "operations.def");
+    dog_buffer_add_string(page, "\n| Row | Name | Operands | First level | Effects | Meaning |\n"
+                                "|---|---|---|---|---|---|\n");
     for (DogOp op = 0; op < DOG_OP_COUNT; op++) {
         const DogOperation *row = &dog_operations[op];
         dog_buffer_format(page, "| %u | `%s", op, row->name);
@@ -137,8 +134,10 @@ static void add_section(DogBuffer *page, DogText owner) {
     }
 }
 
+// Each owner has a section, in the order of their first rows.
 static void make_builtins(DogBuffer *page) {
     dog_buffer_add_string(page, builtins_opening);
+    add_origin(page, "builtins.def");
     for (size_t i = 0; i < DOG_BUILTIN_COUNT; i++) {
         DogText owner = owner_of(dog_builtins[i].name);
         size_t first = 0;

@@ -1,14 +1,8 @@
 // tests/unit/sema_test.c: what the checker accepts, what it says about the rest, and what it
 // builds.
-#include "sema/sema.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/source_fixture.h"
 
-typedef struct Outcome {
-    DogArena arena;
-    DogDiagnostics diagnostics;
-    const char *text;
-    const DogCheckedProgram *program;
-} Outcome;
+#include "sema/sema.h"
 
 static DogSource *resolve(void *context, DogArena *arena, const char *path, const char **reason) {
     (void)context;
@@ -18,35 +12,24 @@ static DogSource *resolve(void *context, DogArena *arena, const char *path, cons
                           dog_text_of("pub var steps = 0; pub let limit = 9; fn secret() {}"));
 }
 
-static void run_checker(void *context) {
+static const DogCheckedProgram *check(SourceFixture *fixture, const char *text) {
     static const char *const forbidden[] = {"os", NULL};
-    Outcome *outcome = context;
     DogSemaOptions options = {
         .resolve = resolve, .tests = DOG_TESTS_CHECK, .forbidden_modules = forbidden};
-    DogSource *source = dog_source_new(&outcome->arena, "case.dog", dog_text_of(outcome->text));
-    outcome->program = dog_sema_check(&outcome->arena, &outcome->diagnostics, source, &options);
+    DogSource *source = source_fixture_open(fixture, dog_text_of(text));
+    return dog_sema_check(&fixture->arena, &fixture->diagnostics, source, &options);
 }
 
-static void check(Outcome *outcome, const char *text) {
-    dog_arena_free(&outcome->arena);
-    outcome->diagnostics = (DogDiagnostics){.arena = &outcome->arena};
-    outcome->text = text;
-    assert_true(dog_arena_protect(&outcome->arena, run_checker, outcome));
+static void print_errors(SourceFixture *fixture, const char *text) {
+    print_error("%.300s\n", text);
+    print_error("%s\n", source_fixture_summary(fixture));
 }
 
-static void print_errors(const Outcome *outcome) {
-    print_error("%.300s\n", outcome->text);
-    for (uint32_t i = 0; i < outcome->diagnostics.list.count; i++) {
-        const DogRemark *remark = &outcome->diagnostics.list.items[i]->remark;
-        print_error("    line %u: %s\n", remark->position.line, remark->message);
-    }
-}
-
-static const DogCheckedProgram *accept(Outcome *outcome, const char *text) {
-    check(outcome, text);
-    if (outcome->program == NULL) print_errors(outcome);
-    assert_non_null(outcome->program);
-    return outcome->program;
+static const DogCheckedProgram *assert_accepted(SourceFixture *fixture, const char *text) {
+    const DogCheckedProgram *program = check(fixture, text);
+    if (program == NULL) print_errors(fixture, text);
+    assert_non_null(program);
+    return program;
 }
 
 static bool mentions(const DogDiagnostic *diagnostic, const char *words) {
@@ -159,39 +142,39 @@ static const struct {
     {"fn f() yields { interrupt i { gosub a; } block a { gosub b; } block b { yield; } }", 1,
      "may suspend"},
     {"test \"t\" { assert(1); }", 1, "write '1 != 0'"},
-    {"fn f() -> int { let x = 1 +; return x; }", 1, "expected"},
+    {"fn f() -> int { let x = 1 +; return x; }", 1, "expected an expression after '+'"},
 };
 
 static void each_mistake_gives_one_error_that_explains_it(void **state) {
-    Outcome *outcome = *state;
+    SourceFixture *fixture = *state;
     int failures = 0;
     for (size_t i = 0; i < DOG_COUNT(mistakes); i++) {
-        check(outcome, mistakes[i].text);
-        DogDiagnostic **errors = outcome->diagnostics.list.items;
-        if (outcome->diagnostics.error_count == 1 && mentions(errors[0], mistakes[i].words) &&
+        check(fixture, mistakes[i].text);
+        DogDiagnostic **errors = fixture->diagnostics.list.items;
+        if (fixture->diagnostics.error_count == 1 && mentions(errors[0], mistakes[i].words) &&
             errors[0]->remark.position.line == mistakes[i].line) {
             continue;
         }
-        print_errors(outcome);
+        print_errors(fixture, mistakes[i].text);
         failures++;
     }
     assert_int_equal(failures, 0);
 }
 
 static void independent_mistakes_are_all_reported(void **state) {
-    Outcome *outcome = *state;
-    check(outcome, "fn f(x: Lost) { gone(1 + 0.5 + true); let y: int = \"\"; print(x.a, y); }");
-    assert_int_equal(outcome->diagnostics.error_count, 4);
+    SourceFixture *fixture = *state;
+    check(fixture, "fn f(x: Lost) { gone(1 + 0.5 + true); let y: int = \"\"; print(x.a, y); }");
+    assert_int_equal(fixture->diagnostics.error_count, 4);
 }
 
 static void the_fine_points_are_accepted(void **state) {
     static const char *const texts[] = {
-        "fn f(c: bool, x: int) { print(c ? 1 : 2.5, c ? x : c ? \"a\" : true, c ? [\"a\"] : [1]); "
-        "}",
+        "fn f(c: bool, x: int) {"
+        "    print(c ? 1 : 2.5, c ? x : c ? \"a\" : true, c ? [\"a\"] : [1]); }",
         "fn f(c: bool, d: double) -> double? { return c ? nil : 1 + d * (c ? 1 : 2); }",
         "fn f(g: fn()) -> bool { return nil == g; }",
-        "let n = 0xFFFFFFFFFFFFFFFF; let m = -9223372036854775808; let w = "
-        "int128(9223372036854775808);",
+        "let n = 0xFFFFFFFFFFFFFFFF; let m = -9223372036854775808;"
+        "let w = int128(9223372036854775808);",
         "const A = B + 1; const B = true ? 1 : 1 / 0; let a = b; let b = A * 2;",
         "let f = fn() => later + 1; let later = f2(); fn f2() -> int { return 1; }",
         "let f: fn(int) -> int = fn(n) => f(n);",
@@ -203,12 +186,12 @@ static void the_fine_points_are_accepted(void **state) {
         "fn f() -> int { while true { while true { break; } } }",
         "fn f() { let a = 1; goto x; y: return; archived { x: print(a); goto y; } }",
     };
-    for (size_t i = 0; i < DOG_COUNT(texts); i++) accept(*state, texts[i]);
+    for (size_t i = 0; i < DOG_COUNT(texts); i++) assert_accepted(*state, texts[i]);
 }
 
 static void only_a_captured_variable_that_is_assigned_lives_in_a_cell(void **state) {
     const DogCheckedProgram *program =
-        accept(*state, "fn f() { var a = 1; var b = 2; let g = fn() => a + b; b = 3; }");
+        assert_accepted(*state, "fn f() { var a = 1; var b = 2; let g = fn() => a + b; b = 3; }");
     const DogCheckedFunction *closure = program->functions.items[1];
     assert_int_equal(closure->capture_count, 2);
     assert_ptr_equal(closure->type->signature.parameters[0], &dog_type_int);
@@ -217,21 +200,24 @@ static void only_a_captured_variable_that_is_assigned_lives_in_a_cell(void **sta
 
 static void a_unit_comes_before_those_it_enters(void **state) {
     const DogCheckedFunction *function =
-        accept(*state, "fn f() { block inner {} interrupt outer { gosub inner; } }")
+        assert_accepted(*state, "fn f() { block inner {} interrupt outer { gosub inner; } }")
             ->functions.items[0];
     assert_int_equal(function->unit_count, 3);
     assert_int_equal(function->labels.items[0]->unit, 2);
     assert_int_equal(function->units[1], DOG_UNIT_INTERRUPT);
 }
 
+// The value of the `return` with which the first function begins.
+static const DogExpression *first_returned(const DogCheckedProgram *program) {
+    return program->functions.items[0]->body.items[0]->values.items.items[0];
+}
+
 static void a_long_chain_is_flat(void **state) {
-    DogBuffer text = dog_buffer_new(dog_allocator_default());
-    dog_buffer_add_string(&text, "fn f(n: int) -> int { return n");
-    for (int i = 0; i < 9999; i++) dog_buffer_add_string(&text, " + 1");
-    dog_buffer_add_string(&text, "; }");
-    const DogBlock *body = &accept(*state, dog_buffer_string(&text))->functions.items[0]->body;
-    assert_in_range(body->items[0]->values.items.items[0]->height, 1, 32);
-    dog_buffer_free(&text);
+    SourceFixture *fixture = *state;
+    const char *links = source_fixture_repeat(fixture, " + 1", 9999);
+    const char *text =
+        dog_arena_format(&fixture->arena, "fn f(n: int) -> int { return n%s; }", links);
+    assert_in_range(first_returned(assert_accepted(fixture, text))->height, 1, 32);
 }
 
 static void a_long_chain_of_constants_is_worked_out_from_its_far_end(void **state) {
@@ -239,32 +225,20 @@ static void a_long_chain_of_constants_is_worked_out_from_its_far_end(void **stat
     DogBuffer text = dog_buffer_new(dog_allocator_default());
     for (int i = 0; i < COUNT; i++) dog_buffer_format(&text, "const C%d = C%d + 1;\n", i, i + 1);
     dog_buffer_format(&text, "const C%d = 0; fn f() -> int { return C0; }", COUNT);
-    const DogBlock *body = &accept(*state, dog_buffer_string(&text))->functions.items[0]->body;
-    assert_int_equal(body->items[0]->values.items.items[0]->constant->integer, COUNT);
+    const DogCheckedProgram *program = assert_accepted(*state, dog_buffer_string(&text));
+    assert_int_equal(first_returned(program)->constant->integer, COUNT);
     dog_buffer_free(&text);
-}
-
-static int set_up(void **state) {
-    static Outcome outcome;
-    dog_arena_init(&outcome.arena, dog_allocator_default());
-    *state = &outcome;
-    return 0;
-}
-
-static int tear_down(void **state) {
-    dog_arena_free(&((Outcome *)*state)->arena);
-    return 0;
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_mistake_gives_one_error_that_explains_it),
-        cmocka_unit_test(independent_mistakes_are_all_reported),
-        cmocka_unit_test(the_fine_points_are_accepted),
-        cmocka_unit_test(only_a_captured_variable_that_is_assigned_lives_in_a_cell),
-        cmocka_unit_test(a_unit_comes_before_those_it_enters),
-        cmocka_unit_test(a_long_chain_is_flat),
-        cmocka_unit_test(a_long_chain_of_constants_is_worked_out_from_its_far_end),
+        SOURCE_TEST(each_mistake_gives_one_error_that_explains_it),
+        SOURCE_TEST(independent_mistakes_are_all_reported),
+        SOURCE_TEST(the_fine_points_are_accepted),
+        SOURCE_TEST(only_a_captured_variable_that_is_assigned_lives_in_a_cell),
+        SOURCE_TEST(a_unit_comes_before_those_it_enters),
+        SOURCE_TEST(a_long_chain_is_flat),
+        SOURCE_TEST(a_long_chain_of_constants_is_worked_out_from_its_far_end),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,10 +48,12 @@ static void a_map_keeps_every_key_as_it_grows(void **state) {
     SourceFixture *fixture = *state;
     DogMap map = {0};
     assert_null(dog_map_find_word(&map, 0));
-    for (uint64_t i = 0; i < 1000; i++)
+    for (uint64_t i = 0; i < 1000; i++) {
         dog_map_enter_word(&fixture->arena, &map, i << 40)->number = i;
-    for (uint64_t i = 0; i < 1000; i++)
+    }
+    for (uint64_t i = 0; i < 1000; i++) {
         assert_int_equal(dog_map_find_word(&map, i << 40)->number, i);
+    }
     assert_null(dog_map_find_word(&map, 1));
     assert_int_equal(map.count, 1000);
 }
@@ -96,7 +98,9 @@ static void equal_names_are_one_pointer_with_a_dense_index(void **state) {
 static void every_code_point_survives_encoding(void **state) {
     (void)state;
     for (uint32_t value = 0; value <= 0x10FFFF; value++) {
-        if (!dog_utf8_can_encode(value)) continue;
+        bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
+        assert_int_equal(dog_utf8_can_encode(value), !is_surrogate);
+        if (is_surrogate) continue;
         char bytes[DOG_UTF8_MAX_BYTES];
         size_t length = dog_utf8_encode(value, bytes);
         DogCodePoint point = dog_utf8_decode((DogText){bytes, length}, 0);

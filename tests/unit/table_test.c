@@ -5,7 +5,8 @@
 
 #include "tests/unit/heap_fixture.h"
 
-enum { KEY_RANGE = 400, TABLE = 0, KEY = 1, VALUE = 2 };
+enum { KEY_RANGE = 400 };
+enum { TABLE, KEY, VALUE }; // what the fixture keeps alive
 
 typedef struct Model {
     int64_t keys[KEY_RANGE], values[KEY_RANGE];
@@ -144,7 +145,9 @@ static void a_table_used_as_a_queue_stays_its_size(void **state) {
 static void an_emptied_table_shrinks_at_its_next_insertion(void **state) {
     HeapFixture *fixture = *state;
     DogTable *table = table_of_range(fixture, 10000);
-    for (int64_t key = 1; key < 10000; key++) dog_table_remove(fixture->vm, table, &(DogSlot){key});
+    for (int64_t key = 1; key < 10000; key++) {
+        assert_true(dog_table_remove(fixture->vm, table, &(DogSlot){key}));
+    }
     assert_true(dog_table_insert(fixture->vm, table, &(DogSlot){5}, &fixture->kept[VALUE]));
     assert_int_equal(table->capacity, 4);
     assert_int_equal(dog_table_key_at(table, 1)->integer, 5);
