@@ -1,4 +1,8 @@
-"""One program's types, with the patterns that make and use each."""
+"""One program's types, with the patterns that make and use each.
+
+So that the patterns stay legible, a type in them has one letter: `t` for the type that is being added, `e` for its
+elements, and `k` and `v` for its keys and values. A pattern that is listed twice is chosen twice as often.
+"""
 
 import random
 from collections import defaultdict
@@ -44,6 +48,7 @@ class Grammar:
         self.add_types()
 
     def add_types(self) -> None:
+        """Adds the types that every program has, and then a few of this program's own."""
         for kind in [*SCALARS, "Box", "Counter", "any", "Change", "Run"]:
             self.add_type(kind)
         for kind in ["int", "double"]:
@@ -71,6 +76,7 @@ class Grammar:
         return self.chance.choice(["int", "string", self.chance.choice(sorted(self.keys))])
 
     def add_type(self, t: str) -> None:
+        """Adds what every type has: a module variable, a function that prints it, and ways to store and pass it."""
         number = len(self.types)
         self.types.append(t)
         self.declarations += [f"var g{number}: {t} = {self.literals[t][0]};",
@@ -183,6 +189,7 @@ class Grammar:
             self.add_properties(record)
 
     def add_properties(self, record: Record) -> None:
+        """Adds what only a property set has: run-time properties, watchers and perhaps a table."""
         t, name = record.name, self.chance.choice(list(record.fields))
         self.expressions["any"] += [f'<{t}>["extra"]', f'<{t}>["{name}"]']
         self.statements += [

@@ -2,7 +2,7 @@
 
 In a pattern, <T> is an expression whose own type is T, <=T> is one where a T is expected, so that it may convert,
 and <!T> is a place to assign. A `<` that is an operator has a space after it. Change and Run stand for the types in
-SPELLINGS, and `index` for an int that is usually a small position.
+SPELLINGS, and `index` for an int that is usually a small position. In a jump, @ is a new label.
 """
 
 SPELLINGS = {"Change": "(fn(int) -> int)", "Run": "Coroutine[int]"}

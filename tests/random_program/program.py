@@ -58,6 +58,7 @@ class ProgramWriter(Writer):
         return text, tuple(jumps)
 
     def body(self, ending: str, can_yield: bool) -> str:
+        """Gives a function's variables, statements and out-of-line code. `ending` is the pattern of its return."""
         kinds = ["int", "int", "double", "double", "int128"] if self.scope.is_numeric else ["int", "", ""]
         text = "".join(self.declaration(kind) + "\n" for kind in kinds)
         own = [local.name for local in self.scope.names[-len(kinds):]]
@@ -102,6 +103,7 @@ class ProgramWriter(Writer):
         self.trials.append(f"let {names} = {call}; print({names});" if results else statement)
 
     def function(self, is_small: bool) -> None:
+        """Adds a function, or a method of one of the records."""
         record = self.chance.choice(self.grammar.records) if self.grammar.records and self.happens(0.4) else None
         self.scope = Scope(members_of(record), is_numeric=self.happens(0.3))
         name, can_yield = self.new_name("f"), not is_small and self.happens(0.25)
@@ -144,6 +146,7 @@ class ProgramWriter(Writer):
 
 
 def write(seed: int, function_count: int = 8) -> str:
+    """A seed always gives the same program, so that a failure can be found again from its number."""
     writer = ProgramWriter(random.Random(seed))
     for number in range(function_count):
         writer.function(is_small=writer.happens(0.7 if number < function_count / 2 else 0.1))

@@ -70,6 +70,7 @@ class Writer:
         return Scope(tuple(local for local in self.scope.names if not local.is_output))
 
     def fill(self, pattern: str, depth: int = 2) -> str:
+        """Replaces each hole with code, whose operators nest at most `depth` deep."""
         def fill_hole(hole: re.Match[str]) -> str:
             mark, kind = hole.groups()
             conversions = self.grammar.conversions[kind]
@@ -127,6 +128,7 @@ class Writer:
         return "\n".join(lines)
 
     def block(self, depth: int, *declared: Local, exits: tuple[str, ...] = (), scope: Scope | None = None) -> str:
+        """Gives statements in braces. To put its own first, a caller cuts off the opening brace."""
         outer = scope or self.scope
         with self.inside(replace(outer, names=outer.names + declared, exits=outer.exits + exits)):
             return "{\n" + self.statements(depth - 1) + "\n}"
