@@ -11,11 +11,17 @@ set(test_environment
     DOG_BUILD_TYPE=$<CONFIG> DOG_COVERAGE=$<BOOL:${DOG_COVERAGE}>
     DOG_SANITIZE=${DOG_SANITIZE} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
 
-# Runs a Python script of this folder, with the remaining arguments.
-function(dog_add_script_test name label script)
-    add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+# The remaining arguments are the command.
+function(dog_add_outside_test name label)
+    add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES
         LABELS ${label} TIMEOUT 900 ENVIRONMENT "${test_environment}")
+endfunction()
+
+# Runs a Python script of this folder, with the remaining arguments.
+function(dog_add_script_test name label script)
+    dog_add_outside_test(${name} ${label}
+        Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
 endfunction()
 
 # Runs the conformance cases and the examples in one way.
@@ -58,12 +64,11 @@ if(DOG_NODE AND EXISTS ${PROJECT_SOURCE_DIR}/node_modules)
     file(GLOB editor_tests CONFIGURE_DEPENDS editor/*.test.js)
     foreach(script IN LISTS editor_tests)
         cmake_path(GET script STEM name)
-        add_test(NAME editor_${name} COMMAND ${DOG_NODE} --test ${script})
-        set_tests_properties(editor_${name} PROPERTIES
-            LABELS editor TIMEOUT 900 ENVIRONMENT "${test_environment}")
+        dog_add_outside_test(editor_${name} editor ${DOG_NODE} --test ${script})
     endforeach()
 else()
-    message(STATUS "The editor tests are left out: they need Node.js. scripts/test installs it.")
+    message(STATUS "The editor tests are left out: they need Node.js and the clients in "
+        "package.json. scripts/test installs them.")
 endif()
 
 # A host built in the ordinary way could not link with a sanitised library.

@@ -3,7 +3,7 @@
 import csv
 import unittest
 
-from harness import ROOT, SANITISERS, Case, run
+from harness import ROOT, SANITISERS, Case, files, run
 
 BENCH = ROOT / "bench"
 ROWS = list(csv.DictReader((BENCH / "sizes.tsv").read_text().splitlines(), delimiter="\t"))
@@ -11,7 +11,7 @@ ROWS = list(csv.DictReader((BENCH / "sizes.tsv").read_text().splitlines(), delim
 
 class Benchmarks(Case):
     def test_every_benchmark_has_sizes(self) -> None:
-        self.assertEqual({row["name"] for row in ROWS}, {path.stem for path in BENCH.glob("*.dog")})
+        self.assertEqual({row["name"] for row in ROWS}, {path.stem for path in files("bench/*.dog")})
 
     def test_small_sizes_agree_with_the_lua_twins(self) -> None:
         for row in ROWS:
@@ -31,7 +31,7 @@ class Benchmarks(Case):
 
     @unittest.skipIf(SANITISERS, "too slow under a sanitiser")
     def test_the_optimiser_changes_no_training_programs_output(self) -> None:
-        for path in sorted(BENCH.glob("training/*.dog")):
+        for path in files("bench/training/*.dog"):
             with self.subTest(path.stem):
                 self.assertEqual(self.succeeds(self.dog(path)), self.succeeds(self.dog("-O0", path)))
 

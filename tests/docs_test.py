@@ -13,36 +13,28 @@ A fenced block is treated according to the words after its opening fence:
 import os
 import re
 import unittest
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from harness import BUILD, CC, COUNTS_LINES, DOG, ROOT, SANITISERS, Case, run, run_conformance
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-FENCE = re.compile(r"^```(?P<words>[^\n]*)\n(?P<text>.*?)^```$", re.MULTILINE | re.DOTALL)
+from manual import PAGES, README, Block, blocks_in, blocks_of, prose_of
 
 
-@dataclass(frozen=True)
-class Block:
-    place: str
-    words: list[str]
-    text: str
+def links_of(page: Path) -> list[tuple[str, str]]:
+    """Gives the file and the anchor of each link within the project. Either may be empty."""
+    without_code = re.sub("`[^`\n]*`", "", prose_of(page))
+    return re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", without_code)
 
 
-def blocks_of(page: Path) -> Iterator[Block]:
-    content = page.read_text(encoding="utf-8")
-    for fence in FENCE.finditer(content):
-        line = content.count("\n", 0, fence.start()) + 1
-        yield Block(f"{page.stem}_line_{line}", fence["words"].split(), fence["text"])
+def anchors_of(page: Path) -> set[str]:
+    """Gives the page's headings, as links spell them."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 class Examples(Case):
     def test_dog_blocks_do_what_their_comments_say(self) -> None:
-        for page in PAGES:
-            for block in blocks_of(page):
-                if block.words == ["dog"]:
-                    self.write(f"{block.place}.dog", block.text)
+        for block in blocks_in("dog"):
+            self.write(f"{block.place}.dog", block.text)
         self.succeeds(run_conformance(self.folder))
 
     def check_host(self, block: Block, folder: Path) -> None:
@@ -56,7 +48,9 @@ class Examples(Case):
 
     def check_transcript(self, block: Block, folder: Path) -> None:
         path = {"PATH": f"{DOG.parent}{os.pathsep}{os.environ['PATH']}"}
-        for exchange in re.split(r"^\$ ", block.text, flags=re.MULTILINE)[1:]:
+        before, *exchanges = re.split(r"^\$ ", block.text, flags=re.MULTILINE)
+        self.assertEqual(before, "", "a transcript starts with a command")
+        for exchange in exchanges:
             command, *lines = exchange.splitlines()
             output = run("sh", "-c", f"exec 2>&1; {command}", cwd=folder, env=path).stdout
             pattern = "".join(r"(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in lines)
@@ -76,16 +70,19 @@ class Examples(Case):
                         self.check_transcript(block, folder)
 
 
-class Coverage(Case):
-    def test_links_lead_to_files(self) -> None:
-        for page in PAGES:
-            prose = re.sub("`[^`\n]*`", "", FENCE.sub("", page.read_text(encoding="utf-8")))
-            for target in re.findall(r"\]\(([^)#:]+)[)#]", prose):
-                with self.subTest(page=page.name, target=target):
-                    self.assertTrue((page.parent / target).exists())
+class Completeness(Case):
+    def test_links_lead_to_files_and_headings(self) -> None:
+        links = [(page, *link) for page in PAGES for link in links_of(page)]
+        self.assertTrue(links)
+        for page, target, anchor in links:
+            with self.subTest(page=page.name, target=target, anchor=anchor):
+                path = page.parent / (target or page.name)
+                self.assertTrue(path.exists())
+                if anchor:
+                    self.assertIn(anchor, anchors_of(path))
 
     def test_the_readme_lists_every_page(self) -> None:
-        readme = PAGES[0].read_text(encoding="utf-8")
+        readme = README.read_text(encoding="utf-8")
         self.assertEqual([page.name for page in PAGES[1:] if str(page.relative_to(ROOT)) not in readme], [])
 
     def test_includes_point_as_the_architecture_says(self) -> None:
@@ -101,10 +98,11 @@ class Coverage(Case):
     def test_the_reference_has_every_function_of_the_header(self) -> None:
         pattern = re.compile(r"\b(dog_\w+)\(")
         declared = set(pattern.findall((ROOT / "include/dog.h").read_text()))
+        self.assertIn("dog_call", declared)
         self.assertEqual(declared - set(pattern.findall((ROOT / "docs/api.md").read_text())), set())
 
     def test_the_manuals_have_every_command_and_option(self) -> None:
-        commands = re.findall(r"^  ([a-z]+)  ", self.succeeds(self.dog("--help")), re.MULTILINE)
+        commands = self.commands()
         helps = "".join(self.succeeds(self.dog(command, "--help")) for command in commands)
         words = {*commands, *re.findall(r"--[a-z][a-z-]+", helps)}
         for manual in "docs/command.md", "cli/dog.1":

@@ -5,13 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, run_conformance
+from harness import files, run_conformance
 
 
 def main() -> int:
     # The scripts in examples/embed need their hosts, so only the top folder is copied.
     with tempfile.TemporaryDirectory() as folder:
-        for example in (ROOT / "examples").glob("*.dog"):
+        for example in files("examples/*.dog"):
             shutil.copy(example, folder)
         result = run_conformance(Path(folder), *sys.argv[1:])
     print(result.stdout + result.stderr, end="")

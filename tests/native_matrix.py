@@ -14,7 +14,12 @@ import tempfile
 from harness import DOG, ROOT
 
 SOME_AREAS = {"-O1": "blocks,coroutines,errors,props", "-O0": "blocks,records"}
-SKIPPED = 77
+WHOLE_RUN = "gcc", "-O1"
+SKIPPED = 77  # the status that tests/Scripts.cmake gives CTest for a skipped test
+
+
+def levels_for(compiler: str, wants_all: bool) -> list[str]:
+    return list(SOME_AREAS) if wants_all or compiler == "gcc" else ["-O1"]
 
 
 def passes(compiler: str, level: str, is_whole: bool) -> bool:
@@ -38,9 +43,8 @@ def main() -> int:
     if missing := [name for name in options.compilers if shutil.which(name) is None]:
         print(f"{missing[0]} is not installed")
         return SKIPPED
-    results = [passes(compiler, level, options.all or (compiler, level) == ("gcc", "-O1"))
-               for compiler in options.compilers for level in SOME_AREAS
-               if options.all or compiler == "gcc" or level == "-O1"]
+    results = [passes(compiler, level, is_whole=options.all or (compiler, level) == WHOLE_RUN)
+               for compiler in options.compilers for level in levels_for(compiler, options.all)]
     return 0 if all(results) else 1
 
 

@@ -5,21 +5,20 @@ import pty
 import subprocess
 import unittest
 
-from harness import DOG, ROOT, Case, Result, run
+from harness import COMPILE_ERROR, DOG, HELLO, LIMIT, REFUSED, ROOT, THROWN, USAGE, Case, Result, run
 
-HELLO = 'fn main() { print("woof"); }\n'
 BROKEN = "fn main() { let x: int = true; }\n"
 
 
 class Usage(Case):
-    def test_version(self) -> None:
+    def test_the_version_has_three_numbers(self) -> None:
         self.assertRegex(self.succeeds(self.dog("--version")), r"^dog \d+\.\d+\.\d+\n$")
 
     def test_each_command_has_help(self) -> None:
-        for command in "run", "build", "check", "list":
-            self.assertIn(f"  {command} ", self.succeeds(self.dog("--help")))
-            self.assertIn(f"Usage: dog {command} ", self.succeeds(self.dog(command, "--help")))
-            self.assertEqual(self.dog("help", command).stdout, self.dog(command, "-h").stdout)
+        for command in self.commands():
+            text = self.succeeds(self.dog(command, "--help"))
+            self.assertRegex(text, rf"Usage: dog {command}\s")
+            self.assertEqual([self.dog("help", command).stdout, self.dog(command, "-h").stdout], [text, text])
 
     def test_wrong_usage_is_named(self) -> None:
         self.write("a.dog", HELLO)
@@ -37,7 +36,7 @@ class Usage(Case):
             ("list a.dog a.dog", "one too many"),
         ]:
             with self.subTest(words):
-                self.fails(self.dog(*words.split()), 2, message)
+                self.fails(self.dog(*words.split()), USAGE, message)
 
     def test_words_after_the_file_are_the_scripts(self) -> None:
         self.write("a.dog", "import os; fn main() { print(os.args()); }")
@@ -67,25 +66,33 @@ class Statuses(Case):
 
     def test_an_uncaught_error_has_a_trace(self) -> None:
         result = self.script('fn f() {\nthrow Failure("no"); }\nfn main() { f(); }')
-        self.fails(result, 1, r"^game/a.dog:2: Failure: no\n  at f \(game/a.dog:2\)\n  at main \(game/a.dog:3\)\n$")
+        self.fails(result, THROWN,
+                   r"^game/a.dog:2: Failure: no\n  at f \(game/a.dog:2\)\n  at main \(game/a.dog:3\)\n$")
 
-    def test_compile_errors(self) -> None:
-        self.fails(self.script(BROKEN), 3, r"^game/a.dog:1:\d+: error: ")
-        self.fails(self.script("fn other() {}"), 3, "main")
+    def test_a_trace_counts_repeats_only_if_it_has_them_all(self) -> None:
+        script = self.write("a.dog", "import os;\nfn dive(n: int) -> int { return 1 / n + dive(n - 1); }\n"
+                            "fn main() { dive(os.args()[0].to_int()!); }")
+        self.fails(self.dog(script, "5"), THROWN, r"the same 5 more times\n  at main")
+        self.fails(self.dog(script, "-1"), THROWN,
+                   r"\)\n  ... the same again\n  ... and more calls, which are not counted\n$")
+
+    def test_a_mistake_or_a_missing_main_is_a_compile_error(self) -> None:
+        self.fails(self.script(BROKEN), COMPILE_ERROR, r"^game/a.dog:1:\d+: error: ")
+        self.fails(self.script("fn other() {}"), COMPILE_ERROR, "main")
 
     def test_an_extern_is_refused_but_can_be_listed(self) -> None:
-        self.fails(self.script("extern fn bark(); fn main() { bark(); }"), 4, "extern function 'bark'")
+        self.fails(self.script("extern fn bark(); fn main() { bark(); }"), REFUSED, "extern function 'bark'")
         self.assertIn("main", self.succeeds(self.dog("list", "--expanded", "game/a.dog")))
 
     def test_the_step_limit_says_where_it_struck(self) -> None:
-        self.fails(self.script("fn main() { while true {} }", "--max-steps", "1000"), 5, r"step.*\n  at main")
+        self.fails(self.script("fn main() { while true {} }", "--max-steps", "1000"), LIMIT, r"step.*\n  at main")
 
     def test_an_empty_loop_is_traced_to_its_own_line(self) -> None:
         for loop in "while true {}", "again: goto again;", "while true { let unused = 1; }":
             for level in "-O0", "-O1":
                 with self.subTest(loop, level=level):
                     source = f"fn spin() {{\nprint(1);\n{loop} }}\nfn main() {{ spin(); }}"
-                    self.fails(self.script(source, level, "--max-steps", "1000"), 5,
+                    self.fails(self.script(source, level, "--max-steps", "1000"), LIMIT,
                                r"\n  at spin \(game/a.dog:3\)\n  at main \(game/a.dog:4\)")
 
     def test_extending_a_string_costs_only_what_is_added(self) -> None:
@@ -96,7 +103,7 @@ class Statuses(Case):
 
     def test_the_memory_limit_collects_before_it_refuses(self) -> None:
         grow = "fn main() { var a: [int]; while true { a.push(1); } }"
-        self.fails(self.script(grow, "--max-memory=2"), 5, "memory limit")
+        self.fails(self.script(grow, "--max-memory=2"), LIMIT, "memory limit")
         churn = "fn main() { var n = 0; for i in 0..2000 { n += [i; 10000].len(); } print(n); }"
         self.assertEqual(self.succeeds(self.script(churn, "--max-memory=2")), "20000000\n")
 
@@ -105,8 +112,8 @@ class Files(Case):
     def test_what_cannot_be_read_is_named(self) -> None:
         (self.folder / "folder.dog").mkdir()
         for command in "run", "build", "check", "list":
-            self.fails(self.dog(command, "absent.dog"), 2, "(?i)cannot read absent.dog: no such file")
-            self.fails(self.dog(command, "folder.dog"), 2, "cannot read folder.dog: .*(folder|directory)")
+            self.fails(self.dog(command, "absent.dog"), USAGE, "(?i)cannot read absent.dog: no such file")
+            self.fails(self.dog(command, "folder.dog"), USAGE, "cannot read folder.dog: .*(folder|directory)")
 
     def test_sources_run_however_they_were_saved(self) -> None:
         text = "// hello\nfn main() {\nprint(`a\nb`);\n}"
@@ -124,11 +131,11 @@ class Files(Case):
 
     def test_utf_16_is_named(self) -> None:
         self.write("a.dog", HELLO.encode("utf-16"))
-        self.fails(self.dog("a.dog"), 3, "UTF-16")
+        self.fails(self.dog("a.dog"), COMPILE_ERROR, "UTF-16")
 
     def test_imports_come_from_the_entry_folder_and_then_each_option(self) -> None:
         self.write("game/a.dog", "import ai.name; fn main() { print(name.NAME); }")
-        self.fails(self.dog("game/a.dog"), 3, "ai")
+        self.fails(self.dog("game/a.dog"), COMPILE_ERROR, "ai")
         for folder in "second", "first", "game":
             self.write(f"{folder}/ai/name.dog", f'pub const NAME = "{folder}";')
             self.assertEqual(self.succeeds(self.dog("run", "-I", "first", "-Isecond/", "game/a.dog")), folder + "\n")
@@ -136,13 +143,13 @@ class Files(Case):
     def test_an_error_in_an_import_names_the_file_that_was_opened(self) -> None:
         self.write("a.dog", "import b; fn main() { b.fail(); }")
         self.write("lib/b.dog", 'pub fn fail() { throw Failure("no"); }')
-        self.fails(self.dog("-I", "lib", "a.dog"), 1, "^lib/b.dog:1: Failure")
+        self.fails(self.dog("-I", "lib", "a.dog"), THROWN, "^lib/b.dog:1: Failure")
 
     def test_check_needs_no_main_and_reads_every_file_and_its_tests(self) -> None:
         self.write("good.dog", "pub fn f() {}")
         self.write("bad.dog", 'test "t" { missing(); }')
         self.assertEqual(self.succeeds(self.dog("check", "good.dog")), "")
-        self.fails(self.dog("check", "bad.dog", "good.dog"), 3, "^bad.dog:1:")
+        self.fails(self.dog("check", "bad.dog", "good.dog"), COMPILE_ERROR, "^bad.dog:1:")
 
 
 class Modules(Case):
@@ -173,19 +180,19 @@ class Modules(Case):
         flips = [whole[:at] + bytes([whole[at] ^ 0x40]) + whole[at + 1:] for at in places]
         for damaged in *cuts, *flips, whole + b"\n":
             self.write("a.dogc", damaged)
-            self.fails(self.dog("run", "a.dogc"), 4, r"cannot load a.dogc: \w")
+            self.fails(self.dog("run", "a.dogc"), REFUSED, r"cannot load a.dogc: \w")
 
     def test_a_library_has_nothing_to_run(self) -> None:
         self.write("a.dog", "pub fn f() {}")
         self.succeeds(self.dog("build", "a.dog"))
-        self.fails(self.dog("run", "a.dogc"), 3, "no 'fn main")
+        self.fails(self.dog("run", "a.dogc"), COMPILE_ERROR, "no 'fn main")
 
     def test_a_failed_build_leaves_the_old_output(self) -> None:
         old = self.build()
         self.write("a.dog", BROKEN)
-        self.fails(self.dog("build", "a.dog"), 3, "error")
+        self.fails(self.dog("build", "a.dog"), COMPILE_ERROR, "error")
         self.write("a.dog", HELLO + "//" * 5000)
-        self.fails(run("sh", "-c", 'ulimit -f 1; "$0" build a.dog', DOG, cwd=self.folder), 2, "cannot write a.dogc")
+        self.fails(run("sh", "-c", 'ulimit -f 1; "$0" build a.dog', DOG, cwd=self.folder), USAGE, "cannot write a.dogc")
         self.assertEqual((self.folder / "a.dogc").read_bytes(), old)
         self.assertEqual(sorted(os.listdir(self.folder)), ["a.dog", "a.dogc"])
 
@@ -193,7 +200,7 @@ class Modules(Case):
         self.write("a.dog", "import b;")
         imported = self.write("b.dog", HELLO)
         for output in "./a.dog", "b.dog":
-            self.fails(self.dog("build", "a.dog", "-o", output), 2, "one of the sources")
+            self.fails(self.dog("build", "a.dog", "-o", output), USAGE, "one of the sources")
         self.assertEqual(imported.read_text(), HELLO)
 
 
@@ -210,7 +217,7 @@ class Streams(Case):
         self.write("b.dog", "fn main() {}")
         for command in "run", "list", "list --html", "diff b.dog", "fmt --check", "build -o /dev/stdout":
             with self.subTest(command):
-                self.fails(self.shell(HELLO.replace("{", " {"), f'"$0" {command} a.dog >/dev/full'), 2,
+                self.fails(self.shell(HELLO.replace("{", " {"), f'"$0" {command} a.dog >/dev/full'), USAGE,
                            "cannot write.*space")
 
     def test_an_output_that_cannot_be_made_is_named(self) -> None:
@@ -219,14 +226,7 @@ class Streams(Case):
         for command in "build -o", "build --emit-c -o", "run --dump":
             for output, reason in ("folder", "Is a directory"), ("absent/x", "No such"), ("a.dog/x", "Not a directory"):
                 with self.subTest(command, output=output):
-                    self.fails(self.dog(*command.split(), output, "a.dog"), 2, f"cannot write {output}: {reason}")
-
-    def test_a_trace_counts_repeats_only_if_it_has_them_all(self) -> None:
-        script = self.write("a.dog", "import os;\nfn dive(n: int) -> int { return 1 / n + dive(n - 1); }\n"
-                            "fn main() { dive(os.args()[0].to_int()!); }")
-        self.fails(self.dog(script, "5"), 1, r"the same 5 more times\n  at main")
-        self.fails(self.dog(script, "-1"), 1,
-                   r"\)\n  ... the same again\n  ... and more calls, which are not counted\n$")
+                    self.fails(self.dog(*command.split(), output, "a.dog"), USAGE, f"cannot write {output}: {reason}")
 
     def test_a_closed_pipe_ends_the_script(self) -> None:
         result = self.shell('fn main() { while true { print("y"); } }', '"$0" a.dog | head -n 1')

@@ -1,12 +1,9 @@
 """dog debug, with commands from a pipe and through a terminal."""
 
-import os
-import pty
-import select
-import subprocess
 import unittest
 
-from harness import DOG, ROOT, TIMEOUT_SECONDS, Case
+from harness import LIMIT, ROOT, Case
+from terminal import CTRL_C, UP, Terminal
 
 FIGHT = (ROOT / "tests/editor/fight.dog").read_text(encoding="utf-8")
 
@@ -15,8 +12,7 @@ class Piped(Case):
     def replies(self, source: str, *commands: str, options: tuple[str, ...] = (), status: int = 0) -> list[str]:
         """Gives what each command printed. The collector is stressed, to show any value that is not rooted."""
         self.write("a.dog", source)
-        result = subprocess.run([DOG, "debug", "--gc-stress=full", *options, "a.dog"], input="\n".join(commands),
-                                cwd=self.folder, capture_output=True, encoding="utf-8", timeout=TIMEOUT_SECONDS)
+        result = self.dog("debug", "--gc-stress=full", *options, "a.dog", piped="\n".join(commands))
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return [reply.partition("\n")[2].rstrip("\n") for reply in result.stdout.split("(dog) ")[1:]]
 
@@ -56,8 +52,9 @@ class Piped(Case):
         source = "import os; fn spin() { while true {} } fn deep() { deep(); } fn main() -> int { return 7; }"
         replies = self.replies(source, "p spin()", "p 1 / 0", "p deep()", "p os.exit(1)", "p 1 +", "p nil",
                                "p 1; fn f() {} let _ = 2", "c", options=("--max-steps=50",), status=7)
-        for reply, words in zip(replies, ["step budget is spent", "DivideByZero", "StackOverflow", "os.exit",
-                                          "error: expected", "error: ", "expected one expression"]):
+        reasons = ["step budget is spent", "DivideByZero", "StackOverflow", "os.exit", "error: expected", "error: ",
+                   "expected one expression"]
+        for reply, words in zip(replies[:-1], reasons, strict=True):
             self.assertIn(words, reply)
 
     def test_statements_change_the_script(self) -> None:
@@ -107,6 +104,7 @@ class Piped(Case):
         for move in "step", "instruction":
             replies = self.replies(FIGHT, *[move] * 20, *[f"back {move}"] * 19)
             places = [reply[reply.index("in "):] for reply in replies]
+            self.assertEqual(len(places), 39)
             self.assertEqual(places[20:], places[18::-1])
 
     def test_a_short_recording_ends_with_its_callers_still_known(self) -> None:
@@ -140,7 +138,7 @@ class Piped(Case):
 
     def test_a_limit_pauses_with_the_variables_still_there(self) -> None:
         replies = self.replies("fn main() { let n = 3; while n > 0 {} }", "c", "p n", "p n + 1", "c",
-                               options=("--max-steps=100",), status=5)
+                               options=("--max-steps=100",), status=LIMIT)
         self.assertIn("failure: the step budget is spent", replies[0])
         self.assertEqual(replies[1:3], ["3", "error: after a limit, only a variable or a field can be shown"])
 
@@ -153,46 +151,24 @@ class Piped(Case):
             self.assertIn(words, reply)
 
 
-class Terminal(Case):
-    def start(self, source: str) -> None:
-        path = self.write("a.dog", source)
-        self.child, self.terminal = pty.fork()
-        if self.child == 0:
-            settings = {"TERM": "xterm", "XDG_STATE_HOME": str(self.folder)}
-            os.execve(DOG, [str(DOG), "debug", str(path)], os.environ | settings)
-        self.addCleanup(os.close, self.terminal)
-        self.unread = b""
-        self.expect("(dog) ")
-
-    def expect(self, text: str) -> None:
-        while text.encode() not in self.unread:
-            self.assertTrue(select.select([self.terminal], [], [], TIMEOUT_SECONDS)[0], self.unread)
-            self.unread += os.read(self.terminal, 4096)
-        self.unread = self.unread.partition(text.encode())[2]
-
-    def type(self, keys: str, *replies: str) -> None:
-        os.write(self.terminal, keys.encode())
-        for reply in replies:
-            self.expect(reply)
-
-    def assert_ends_well(self) -> None:
-        self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(self.child, 0)[1]), 0)
+class Typed(Case):
+    def debugger(self, source: str) -> Terminal:
+        self.write("a.dog", source)
+        return Terminal(self, r"\(dog\) ", "debug", "a.dog")
 
     def test_lines_are_completed_recalled_and_repeated(self) -> None:
-        self.start(FIGHT)
-        self.type("nex\t\r", "a.dog:23", "(dog) ")
-        self.type("\r", "a.dog:24", "(dog) ")
-        self.type('p hero.name == "英雄"\r', "true", "(dog) ")
-        self.type("\x1b[A\r", "true", "(dog) ")
-        self.type("\x04")
-        self.assert_ends_well()
+        terminal = self.debugger(FIGHT)
+        self.assertIn("a.dog:23", terminal.type("nex\t\r"))
+        self.assertIn("a.dog:24", terminal.type("\r"))
+        self.assertEqual(terminal.enter('p hero.name == "英雄"'), ["true"])
+        self.assertEqual(terminal.enter(UP), ["true"])
+        terminal.leave()
 
-    def test_control_c_pauses_the_script(self) -> None:
-        self.start('fn main() { print("go" + "ing");\n    while true {} }')
-        self.type("c\r", "going")
-        self.type("\x03", "in main", "(dog) ")
-        self.type("quit\r")
-        self.assert_ends_well()
+    def test_ctrl_c_pauses_the_script(self) -> None:
+        terminal = self.debugger('fn main() { print("go" + "ing");\n    while true {} }')
+        terminal.type("c\r", until="going")
+        self.assertIn("in main", terminal.type(CTRL_C))
+        terminal.leave("quit\r")
 
 
 if __name__ == "__main__":

@@ -11,11 +11,9 @@ import unittest
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness import DOG, ROOT, TIMEOUT_SECONDS, Case, run_conformance
+from harness import COMPILE_ERROR, DOG, ROOT, TIMEOUT_SECONDS, USAGE, Case, files, run_conformance
 
-GOLDEN = ROOT / "tests/formatter"
 UNTIDY, TIDY = "fn main(){print( 1 );}", "fn main() { print(1); }\n"
-COMPILE_ERROR = 3
 TOKEN = re.compile(r"""//[^\r\n]* | \#![^\r\n]* | /\*.*?\*/ | `[^`]*` | '(?:\\.|[^'])*'
                      | \d\w*(?:\.\d\w*)?(?:(?<=[eE])[-+]\d\w*)? | \.\.=? | \?[.?]? | [-=]> | && | \|\|
                      | (?:[-+*]% | << | >>>? | [-+*/%&^|<>=!])=? | [\w\x80-\U0010ffff]+ | \s+ | .""",
@@ -89,7 +87,7 @@ class Layout(Case):
     maxDiff = None
 
     def test_each_input_comes_out_as_reviewed_and_then_stays(self) -> None:
-        for source in sorted(GOLDEN.glob("*.input")):
+        for source in files("tests/formatter/*.input"):
             with self.subTest(source.name):
                 expected = read(source.with_suffix(".dog"))
                 self.assertEqual(formatted(read(source)), expected)
@@ -125,22 +123,23 @@ class Promises(Case):
     def programs(self) -> dict[str, str]:
         """Gives each of the project's programs that parses, by its path."""
         folders = "tests/conformance", "tests/formatter", "bench", "examples"
-        paths = sorted(path for folder in folders for path in (ROOT / folder).rglob("*.dog"))
+        paths = [path for folder in folders for path in files(f"{folder}/**/*.dog")]
         errors = self.dog("fmt", "--check", *paths).stderr
         texts = {str(path.relative_to(ROOT)): read(path) for path in paths if f"{path}:" not in errors}
         self.assertNotIn("formatting would", errors)
         self.assertGreater(len(texts), len(paths) // 2)
         return texts
 
-    def format_copies(self, folder: str, programs: dict[str, str], change: Callable[[str], str]) -> None:
+    def format_copies(self, folder: str, programs: dict[str, str], change: Callable[[str], str] = str) -> None:
+        """Saves a changed copy of each program in the folder, and formats it. One run must be enough."""
         for name, text in programs.items():
             self.write(f"{folder}/{name}", change(text))
         self.succeeds(self.dog("fmt", folder))
-        self.assertEqual(self.dog("fmt", "--check", folder).stdout, "", "a second run changes these")
+        self.succeeds(self.dog("fmt", "--check", folder))  # which names what a second run would change
 
     def test_programs_keep_their_instructions(self) -> None:
         programs = self.programs()
-        self.format_copies("tidy", programs, str)
+        self.format_copies("tidy", programs)
         for name in programs:
             result = self.dog("diff", "-O0", ROOT / name, f"tidy/{name}")
             if result.returncode != 0:
@@ -148,7 +147,7 @@ class Promises(Case):
 
     def test_cases_still_print_and_throw_where_they_say(self) -> None:
         cases = {name: text for name, text in self.programs().items() if "conformance" in name}
-        self.format_copies("tidy", cases, str)
+        self.format_copies("tidy", cases)
         for name, text in cases.items():
             depends_on_lines = "// error" in text or ".trace" in text
             if depends_on_lines and "/lib/" not in name:
@@ -157,7 +156,7 @@ class Promises(Case):
 
     def test_spacing_within_lines_changes_nothing(self) -> None:
         programs = self.programs()
-        self.format_copies("tidy", programs, str)
+        self.format_copies("tidy", programs)
         for seed in range(3):
             chance = random.Random(seed)
             self.format_copies("respaced", programs, lambda text: respace(text, chance))
@@ -199,7 +198,7 @@ class Files(Case):
             self.assertRegex(result.stderr, rb"^<stdin>:1:")
 
     def test_a_missing_file_is_named(self) -> None:
-        self.fails(self.dog("fmt", "absent.dog"), 2, "cannot read absent.dog")
+        self.fails(self.dog("fmt", "absent.dog"), USAGE, "cannot read absent.dog")
 
     def test_a_script_keeps_its_mode_and_a_link_stays_one(self) -> None:
         script = self.write("script", UNTIDY)

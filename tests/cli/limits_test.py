@@ -6,7 +6,7 @@ import subprocess
 import unittest
 from collections.abc import Callable
 
-from harness import DOG, SANITISERS, Case, Result
+from harness import COMPILE_ERROR, DOG, SANITISERS, THROWN, USAGE, Case, Result
 
 # Hosts are told to allow 512 KiB, so passing in less shows the margin. Other builds have larger frames.
 STACK_KIB = 4096 if SANITISERS else 1024 if os.environ.get("DOG_BUILD_TYPE") == "Debug" else 448
@@ -17,8 +17,6 @@ NESTING = 200
 CHAIN = 10_000
 SLOTS = 65_000
 FAR = 100_000
-
-THROWN, COMPILE_ERROR = 1, 3
 
 PRELUDE = """
 class Node {
@@ -88,7 +86,7 @@ class Nesting(Limits):
         for depth in deepest + 4, FAR // 10:
             self.refuses(write(depth), COMPILE_ERROR, f"error: .*{NESTING}")
 
-    def test_expressions(self) -> None:
+    def test_expressions_nest_to_the_limit(self) -> None:
         for pattern, levels in [
             ("(_)", 1),
             ("- - _", 2),
@@ -117,7 +115,7 @@ class Nesting(Limits):
                 self.check(lambda depth: program(f"print({nest(pattern, depth, 'one')});", pick),
                            (NESTING - 3) // levels)
 
-    def test_statements(self) -> None:
+    def test_statements_nest_to_the_limit(self) -> None:
         for pattern in [
             "{ _ }",
             "if yes { _ }",
@@ -140,13 +138,13 @@ class Nesting(Limits):
             with self.subTest(pattern):
                 self.check(lambda depth: program(nest(pattern, depth, "print(one);")), NESTING - 2)
 
-    def test_types(self) -> None:
+    def test_written_types_nest_to_the_limit(self) -> None:
         for pattern in "[_]", "[_?]", "[int: _]", "fn(_)", "Coroutine[_]", "fn() -> _":
             with self.subTest(pattern):
                 self.check(lambda depth: program(f"var a: [{nest(pattern, depth, 'int')}]; print(a.len() + 1);"),
                            NESTING - 3)
 
-    def test_types_that_are_inferred(self) -> None:
+    def test_inferred_types_have_a_limit_too(self) -> None:
         def write(depth: int) -> str:
             return program(f"let a0 = 1; {repeat('let a@ = [a#];', depth)} print(str(a{depth}).len() / {2 * depth});")
         self.every_tool_takes(write(990), 1)
@@ -154,7 +152,7 @@ class Nesting(Limits):
 
 
 class Chains(Limits):
-    def test_operators(self) -> None:
+    def test_operators_chain_to_the_limit(self) -> None:
         for start, link, end, output in [
             ("print(one", " + one", ");", CHAIN + 1),
             ("print(yes", " && yes", ");", "true"),
@@ -169,7 +167,7 @@ class Chains(Limits):
                 self.every_tool_takes(program(start + link * links + end), output)
                 self.refuses(program(start + link * FAR + end), COMPILE_ERROR, "error: .*10,?000")
 
-    def test_calls_and_targets(self) -> None:
+    def test_calls_and_targets_chain_to_the_limit(self) -> None:
         self.every_tool_takes(program(f"print(node{'.me()' * (CHAIN // 2 - 1)}.n);"), 1)
         self.prints(program(f"node.next = node; node{'.next!' * (CHAIN // 2 - 1)}.n = 2; print(node.n);"), 2)
         self.refuses(program(f"node{'.me()' * FAR};"), COMPILE_ERROR, "error: .*10,?000")
@@ -180,13 +178,13 @@ class Sizes(Limits):
 
     COUNT = 20_000
 
-    def test_a_source_file(self) -> None:
+    def test_a_source_file_may_have_64_mib(self) -> None:
         source = "fn main() { print(1); }\n//".ljust(64 << 20)
         self.prints(source, 1)
         self.refuses(source + " ", COMPILE_ERROR, "64 MiB")
-        self.fails(self.confined("run", "/dev/zero"), 2, "cannot read /dev/zero")
+        self.fails(self.confined("run", "/dev/zero"), USAGE, "cannot read /dev/zero")
 
-    def test_a_record(self) -> None:
+    def test_a_record_may_fill_its_slots(self) -> None:
         for kind in "struct", "class", "props":
             with self.subTest(kind):
                 def write(count: int) -> str:
@@ -194,14 +192,14 @@ class Sizes(Limits):
                 self.prints(write(SLOTS // 3 if kind == "struct" else SLOTS - 10), 1)
                 self.refuses(write(FAR), COMPILE_ERROR, "error: .*65,?000")
 
-    def test_structs_that_double(self) -> None:
+    def test_structs_that_double_are_refused_once_too_wide(self) -> None:
         def write(count: int) -> str:
             structs = "struct S0 { n: int; }" + repeat("struct S@ { a: S#; b: S#; }", count)
             return program(f"print(S{count}() == S{count}());", structs)
         self.prints(write(14), "true")
         self.refuses(write(80), COMPILE_ERROR, "error: .*65,?000")
 
-    def test_structs_that_nest(self) -> None:
+    def test_structs_that_nest_are_refused_once_too_costly_to_check(self) -> None:
         def write(count: int) -> str:
             structs = repeat("struct S# { next: S@?; }", count) + f"struct S{count} {{ n: int; }}"
             return program("print(S0().next);", structs)
@@ -210,26 +208,26 @@ class Sizes(Limits):
         self.refuses(write(self.COUNT), COMPILE_ERROR, message)
         self.fails(self.confined("check", "a.dog"), COMPILE_ERROR, message)
 
-    def test_a_frame(self) -> None:
+    def test_a_frame_may_fill_its_slots(self) -> None:
         def write(count: int) -> str:
             values, sums = repeat("let v# = str(one).len();", count), repeat("one += v#;", count)
             return program(f"{values} one = 0; {sums} print(one);")
         self.prints(write(SLOTS - 10), SLOTS - 10)
         self.refuses(write(SLOTS + 10), COMPILE_ERROR, "error: .*65,?000")
 
-    def test_parameters_and_results(self) -> None:
+    def test_parameters_and_results_are_limited_only_by_the_frame(self) -> None:
         def write(count: int) -> str:
             function = f"fn f({repeat('p#: int', count, ',')}) -> ({repeat('r#: int', count, ',')}) {{ r7 = p7; }}"
             return program(f"let {repeat('v#', count, ',')} = f({repeat('#', count, ',')}); print(v7);", function)
         self.prints(write(self.COUNT), 7)
         self.refuses(write(FAR), COMPILE_ERROR, "error: .*65,?000")
 
-    def test_literals(self) -> None:
+    def test_a_literal_may_be_longer_than_a_frame(self) -> None:
         for literal in f"[{repeat('#', FAR, ',')}]", f"[{repeat('#: one', FAR, ',')}]", '"' + "${one}" * FAR + '"':
             with self.subTest(literal[:12]):
                 self.prints(program(f"print({literal}.len());"), FAR)
 
-    def test_long_lists(self) -> None:
+    def test_every_kind_of_list_may_be_long(self) -> None:
         def many(pattern: str, separator: str = "\n") -> str:
             return repeat(pattern, self.COUNT, separator)
         for name, body, declarations in [
@@ -248,7 +246,7 @@ class Sizes(Limits):
             with self.subTest(name):
                 self.prints(program(body, declarations), 1)
 
-    def test_declarations_that_each_need_the_next(self) -> None:
+    def test_declarations_may_each_need_the_next(self) -> None:
         last = self.COUNT
         for link, end, body in [
             ("const C# = C@;", f"const C{last} = 1;", "print(C0);"),
@@ -262,7 +260,7 @@ class Sizes(Limits):
             with self.subTest(link):
                 self.prints(program(body, f"let v0 = same(1); {repeat(link, last)} {end}"), 1)
 
-    def test_large_things_made_in_many_places(self) -> None:
+    def test_code_out_of_proportion_to_its_source_is_refused(self) -> None:
         for make, declaration in [
             ("R();", f"class R {{ {repeat('f#: int;', 3000)} }}"),
             ("E.values();", f"enum E {{ {repeat('N#,', 3000)} }}"),
@@ -271,15 +269,15 @@ class Sizes(Limits):
                 self.prints(program(f"{make * 30} print(1);", declaration), 1)
                 self.refuses(program(make * 10_000, declaration), COMPILE_ERROR, "^a.dog:1:1: error: .*proportion")
 
-    def test_blocks_that_each_enter_the_next(self) -> None:
+    def test_blocks_may_each_enter_the_next(self) -> None:
         blocks = repeat("block b# { gosub b@; }", self.COUNT)
         self.prints(program(f"gosub b0; {blocks} block b{self.COUNT} {{ print(1); }}"), 1)
 
-    def test_variables_that_live_across_many_choices(self) -> None:
+    def test_many_variables_may_live_across_many_choices(self) -> None:
         choices = repeat("let v# = n > # ? 1 : 2;", 10_000)
         self.prints(program(f"let n = one; var sum = 0; {choices} {repeat('sum += v#;', 10_000)} print(sum);"), 19_999)
 
-    def test_imports_that_each_need_the_next(self) -> None:
+    def test_imports_may_each_need_the_next_but_not_the_first(self) -> None:
         count = 3000
         for i in range(count):
             self.write(f"m{i}.dog", f"import m{i + 1}; pub const N = m{i + 1}.N + 1;")
@@ -311,18 +309,18 @@ class Depths(Limits):
         fn tidy(n: int) yields { try { yield; } finally { down(n); } }
     """
 
-    def test_calls(self) -> None:
+    def test_calls_nest_to_the_limit(self) -> None:
         down = "fn down(n: int) -> int { return n == 0 ? 0 : down(n - 1) + 1; }"
         self.prints(program("print(down(199_990));", down), 199_990)
         self.refuses(program("down(-1);", down), THROWN, "StackOverflow: .*200,?000")
 
-    def test_the_bytes_of_frames(self) -> None:
+    def test_large_frames_meet_a_limit_on_bytes(self) -> None:
         reads, uses = repeat("let v# = ones.len() + #;", 1000), repeat("one ^= v#;", 1000)
         down = f"fn down(n: int) {{ {reads} if n != 0 {{ down(n - 1); }} {uses} }}"
         self.prints(program("down(30_000); print(1);", down), 1)
         self.refuses(program("down(-1);", down), THROWN, "StackOverflow: .*256 MiB")
 
-    def test_the_deepest_data_under_the_deepest_calls(self) -> None:
+    def test_the_deepest_data_fits_under_the_deepest_calls(self) -> None:
         bottom = 'let a = deep(1000); print(str(json.parse(json.encode(a))) == format("%s", a));'
         for name, route in self.ROUTES.items():
             with self.subTest(name):
@@ -331,7 +329,7 @@ class Depths(Limits):
                 self.prints(program(f"down({99 if is_event else 198});", down), "true")
                 self.refuses(program("down(-1);", down), THROWN, f"StackOverflow: .*{100 if is_event else 200}")
 
-    def test_data(self) -> None:
+    def test_data_that_is_too_deep_throws(self) -> None:
         data = self.DATA + "fn down(n: int) { }"
         for levels in 1001, 10 * FAR:
             for use in f"str(deep({levels}));", f"json.encode(deep({levels}));", f'json.parse("[".repeat({levels}));':

@@ -7,9 +7,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import BUILD, CC, DOG, Case, Result, run
-
-HELLO = 'fn main() { print("woof"); }'
+from harness import BUILD, CC, COMPILE_ERROR, DOG, HELLO, LIMIT, THROWN, USAGE, Case, Result, run
 
 
 class NativeCase(Case):
@@ -45,9 +43,9 @@ class NativeCase(Case):
 class Compiler(NativeCase):
     def test_a_missing_or_failing_compiler_is_named(self) -> None:
         script = self.write("a.dog", HELLO)
-        self.fails(self.native(script, compiler="no-such-cc"), 2, "cannot run the C compiler 'no-such-cc'")
-        self.fails(self.native(script, compiler="false"), 2, "'false' failed with status 1")
-        self.fails(self.native(script, compiler="true"), 2, "'true' wrote no output")
+        self.fails(self.native(script, compiler="no-such-cc"), USAGE, "cannot run the C compiler 'no-such-cc'")
+        self.fails(self.native(script, compiler="false"), USAGE, "'false' failed with status 1")
+        self.fails(self.native(script, compiler="true"), USAGE, "'true' wrote no output")
         self.assertEqual(list(self.cache.iterdir()), [])
 
     def test_cc_may_have_words_or_be_a_path_with_spaces(self) -> None:
@@ -69,7 +67,7 @@ class Compiler(NativeCase):
         for _ in range(2):
             self.succeeds(self.dog("build", "--emit-c", script))
         host = self.write("game.c", "int main(void) {}")
-        self.fails(self.dog("build", "--emit-c", script), 2, "will not replace .*game.c")
+        self.fails(self.dog("build", "--emit-c", script), USAGE, "will not replace .*game.c")
         self.assertEqual(host.read_text(), "int main(void) {}")
         self.succeeds(self.dog("build", "--emit-c", script, "-o", host))
 
@@ -143,14 +141,14 @@ class Programs(NativeCase):
         self.succeeds(self.dog("build", "--native", "a.dogc"))
         result = run(self.folder / "a", "--help", "two words")
         self.assertEqual((result.returncode, result.stdout), (7, '["--help", "two words"]\n'))
-        self.fails(run(self.folder / "a"), 1, r"a.dog:3: DivideByZero")
+        self.fails(run(self.folder / "a"), THROWN, r"a.dog:3: DivideByZero")
 
     def test_a_failed_build_leaves_the_old_output(self) -> None:
         script, old = self.write("a.dog", HELLO), self.write("a", "old")
-        self.fails(run(DOG, "build", "--native", script, env={"CC": "false"}), 2, "failed")
-        self.fails(self.dog("build", "--native", "--emit-c", script), 2, "not both")
-        self.fails(self.dog("build", "--native", script, "-o", script), 2, "one of the sources")
-        self.fails(self.dog("build", "--native", self.write("b.dog", "fn f() {}"), "-o", old), 3, "main")
+        self.fails(run(DOG, "build", "--native", script, env={"CC": "false"}), USAGE, "failed")
+        self.fails(self.dog("build", "--native", "--emit-c", script), USAGE, "not both")
+        self.fails(self.dog("build", "--native", script, "-o", script), USAGE, "one of the sources")
+        self.fails(self.dog("build", "--native", self.write("b.dog", "fn f() {}"), "-o", old), COMPILE_ERROR, "main")
         self.assertEqual(old.read_text(), "old")
 
 
@@ -168,7 +166,7 @@ class Behaviour(NativeCase):
                 }
                 [2, 1].sort(fn(a, b) => look([a], b) < 0);
             }"""
-        self.fails(self.agrees(source, "-O0"), 1, "OutOfRange")
+        self.fails(self.agrees(source, "-O0"), THROWN, "OutOfRange")
 
     def test_recursion_is_as_deep_as_in_the_vm_and_then_throws(self) -> None:
         result = self.agrees("""
@@ -202,9 +200,9 @@ class Behaviour(NativeCase):
             }""")
         for kind in "loop", "calls", "yields", "catch", "events":
             with self.subTest(kind):
-                self.fails(self.native("--max-steps=100000", script, kind), 5, "step")
+                self.fails(self.native("--max-steps=100000", script, kind), LIMIT, "step")
 
-    def test_ctrl_c_stops_a_loop(self) -> None:
+    def test_ctrl_c_says_where_the_script_was(self) -> None:
         self.ctrl_c_stops_a_loop("--native")
 
     def test_huge_functions_stay_with_the_vm_and_mix_with_native_ones(self) -> None:

@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from harness import Case
+from harness import LIMIT, USAGE, Case
 
 SOURCE = """class Bone { weight: int; }
 fn dig(count: int) -> [Bone?] {
@@ -60,11 +60,12 @@ class Profile(Case):
 
     def test_a_script_that_meets_a_limit_still_has_a_profile(self) -> None:
         self.write("a.dog", "fn main() { var n = 0; while true { n += 1; } }")
-        self.fails(self.dog("profile", "--max-steps", "100000", "a.dog"), 5, r"(?s)step budget.*100\.0  main ")
+        self.fails(self.dog("profile", "--max-steps", "100000", "a.dog"), LIMIT, r"(?s)step budget.*100\.0  main ")
 
     def test_it_writes_over_no_script(self) -> None:
-        self.write("a.dog", SOURCE)
-        self.fails(self.dog("profile", "--folded", "a.dog", "a.dog"), 2, "name of a script")
+        script = self.write("a.dog", SOURCE)
+        self.fails(self.dog("profile", "--folded", "a.dog", "a.dog"), USAGE, "name of a script")
+        self.assertEqual(script.read_text(), SOURCE)
 
 
 if __name__ == "__main__":

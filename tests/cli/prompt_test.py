@@ -1,80 +1,40 @@
 """The prompt, through a pseudo-terminal and through a pipe, and the other ways to run code that is in no file."""
 
-import os
-import pty
 import re
-import select
-import signal
-import subprocess
 import unittest
-from pathlib import Path
 
-from docs_test import blocks_of
-from harness import DOG, ROOT, TIMEOUT_SECONDS, Case, Result
+from harness import COMPILE_ERROR, LIMIT, THROWN, USAGE, Case, Result
+from manual import blocks_in
+from terminal import CTRL_C, Terminal
 
 PROMPT = r"(?:dog|\.\.\.)> "
 
 
-class Terminal:
-    def __init__(self, case: Case) -> None:
-        self.process, self.descriptor = pty.fork()
-        if self.process == 0:
-            os.chdir(case.folder)
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
-            os.execve(DOG, (DOG,), {"HOME": str(case.folder), "TERM": "xterm", "NO_COLOR": "1"})
-        case.addCleanup(os.close, self.descriptor)
-        self.type("")
-
-    def type(self, keys: str, until: str = rf"\n{PROMPT}\Z") -> str:
-        """Gives what the screen shows from the keys up to the pattern."""
-        os.write(self.descriptor, keys.encode())
-        screen = b""
-        while not re.search(until, screen.decode(errors="replace")):
-            assert select.select([self.descriptor], [], [], TIMEOUT_SECONDS)[0], screen
-            screen += os.read(self.descriptor, 4096)
-        return screen.decode().replace("\r", "")
-
-    def enter(self, keys: str) -> list[str]:
-        """Gives the lines between the echo and the next prompt."""
-        return self.type(keys + "\n").split("\n")[1:-1]
-
-    def wait_until_blocked(self) -> None:
-        """A signal only cuts short a read that has begun."""
-        while Path(f"/proc/{self.process}/stat").read_text().rpartition(") ")[2][0] not in "SZ":
-            os.sched_yield()
-
-    def leave(self) -> int:
-        self.type("\x04", until="\n")
-        return os.waitstatus_to_exitcode(os.waitpid(self.process, 0)[1])
-
-
 class Typing(Case):
     def test_the_manual_shows_real_sessions(self) -> None:
-        sessions = [block.text for block in blocks_of(ROOT / "docs/prompt.md") if block.words == ["prompt"]]
-        self.assertTrue(sessions)
-        for session in sessions:
-            terminal = Terminal(self)
+        for session in (block.text for block in blocks_in("prompt")):
+            terminal = Terminal(self, PROMPT)
             screen = "".join(terminal.type(line + "\n") for line in re.findall(f"(?m)^{PROMPT}(.*)", session))
             self.assertEqual("dog> " + screen, session + "dog> ")
-            self.assertEqual(terminal.leave(), 0)
+            terminal.leave()
 
     def test_ctrl_c_drops_an_input_or_stops_it(self) -> None:
-        terminal = Terminal(self)
+        terminal = Terminal(self, PROMPT)
         terminal.enter("import io; var n = 1")
         terminal.enter("if true {")
         terminal.type("n = 5; ", until="5; ")
         terminal.wait_until_blocked()
-        self.assertTrue(terminal.type("\x03").endswith("^C\ndog> "))
+        self.assertTrue(terminal.type(CTRL_C).endswith("^C\ndog> "))
         for endless in "while true {}", "while true { print(n); }", "io.read_line(); while true {}":
             terminal.type(f"n += 1; print(n * 111); {endless}\n", until=r"\n\d\d\d\r")
             if "read_line" in endless:
                 terminal.wait_until_blocked()
-            self.assertIn("interrupted", terminal.type("\x03"))
+            self.assertIn("interrupted", terminal.type(CTRL_C))
         self.assertEqual(terminal.enter("n"), ["4"])
-        self.assertEqual(terminal.leave(), 0)
+        terminal.leave()
 
     def test_tab_completes_names_members_and_keywords(self) -> None:
-        terminal = Terminal(self)
+        terminal = Terminal(self, PROMPT)
         terminal.enter("class Hound { whiskers: int = 7; } let 小狗们 = [Hound()]")
         terminal.enter("import mat\t")
         self.assertEqual(terminal.enter("小\t[0].wh\t"), ["7"])
@@ -83,18 +43,18 @@ class Typing(Case):
         self.assertEqual(terminal.enter("\tprint(posi\t); }"), ["3"])
         self.assertRegex(terminal.type('"".to_\t', until="to_int128"), "to_double +to_int ")
         terminal.wait_until_blocked()
-        terminal.type("\x03")
+        terminal.type(CTRL_C)
         terminal.leave()
 
     def test_editing_takes_whole_characters(self) -> None:
-        terminal = Terminal(self)
+        terminal = Terminal(self, PROMPT)
         self.assertEqual(terminal.enter('"é🐕好\x7f"'), ['"é🐕"'])
         terminal.leave()
 
     def test_history_is_private_and_outlasts_the_session(self) -> None:
-        first = Terminal(self)
+        first = Terminal(self, PROMPT)
         first.enter('"好" + "!"')
-        second = Terminal(self)
+        second = Terminal(self, PROMPT)
         self.assertEqual(second.enter("\x10"), ['"好!"'])
         second.enter("2")
         second.leave()
@@ -105,12 +65,12 @@ class Typing(Case):
 
     def test_history_is_trimmed_and_never_follows_a_link(self) -> None:
         history = self.write(".local/state/dog/history", "".join(f"{n}\n" for n in range(5000)))
-        Terminal(self).leave()
+        Terminal(self, PROMPT).leave()
         self.assertEqual(history.read_text().split(), [str(n) for n in range(4000, 5000)])
         other = self.write("other", "")
         history.unlink()
         history.symlink_to(other)
-        terminal = Terminal(self)
+        terminal = Terminal(self, PROMPT)
         self.assertEqual(terminal.enter("1"), ["1"])
         terminal.leave()
         self.assertEqual(other.read_text(), "")
@@ -118,8 +78,7 @@ class Typing(Case):
 
 class Piping(Case):
     def pipe(self, text: str, *words: str) -> Result:
-        return subprocess.run([DOG, *words], cwd=self.folder, input=text, capture_output=True, encoding="utf-8",
-                              timeout=TIMEOUT_SECONDS)
+        return self.dog(*words, piped=text)
 
     def assert_shows(self, lines: list[str], expected: list[str]) -> None:
         result = self.pipe("\n".join(lines), "prompt")
@@ -186,22 +145,22 @@ class Piping(Case):
         program = "import os; import near; fn main() -> int { print(os.args()); return near.N; }"
         self.assertEqual(self.pipe(program).returncode, 4)
         self.assertEqual(self.pipe(program, "run", "-", "-x").stdout, '["-x"]\n')
-        self.fails(self.pipe("fn main() { x(); }"), 3, "^<stdin>:1:13: error")
-        self.fails(self.pipe(program, "build", "-"), 2, "add '-o OUT'")
+        self.fails(self.pipe("fn main() { x(); }"), COMPILE_ERROR, "^<stdin>:1:13: error")
+        self.fails(self.pipe(program, "build", "-"), USAGE, "add '-o OUT'")
 
     def test_code_can_be_an_argument(self) -> None:
         code = "var k = 2; k += 1; fn f() -> int { return k; } import os; f(); print(f(), os.args())"
         self.assertEqual(self.succeeds(self.dog("-e", code, "-e", "--help")), '3 ["-e", "--help"]\n')
         self.assertEqual(self.dog("-e", "fn main() -> int { return 9; }").returncode, 9)
         self.assertEqual(self.pipe("in", "-e", "import io; write(io.read_all())").stdout, "in")
-        self.fails(self.dog("-e", "print(1); print(x)"), 3, "^<code>:1:17: error")
-        self.fails(self.dog("-e", "print(1"), 3, r"expected '\)'")
-        self.fails(self.dog("-e", "+ 1"), 3, r"expected a statement, found '\+'")
-        self.fails(self.dog("-e", "return 3"), 3, r"no result to return\n.*\n.*\^\n$")
+        self.fails(self.dog("-e", "print(1); print(x)"), COMPILE_ERROR, "^<code>:1:17: error")
+        self.fails(self.dog("-e", "print(1"), COMPILE_ERROR, r"expected '\)'")
+        self.fails(self.dog("-e", "+ 1"), COMPILE_ERROR, r"expected a statement, found '\+'")
+        self.fails(self.dog("-e", "return 3"), COMPILE_ERROR, r"no result to return\n.*\n.*\^\n$")
         self.succeeds(self.dog("--dump", "dump", "-e", "print(1)"))
         self.assertFalse((self.folder / "dump").exists())
-        self.fails(self.dog("-e", "print(1 / 0)"), 1, "^<code>:1: DivideByZero")
-        self.fails(self.dog("--max-steps", "100", "-e", "while true {}"), 5, "step budget")
+        self.fails(self.dog("-e", "print(1 / 0)"), THROWN, "^<code>:1: DivideByZero")
+        self.fails(self.dog("--max-steps", "100", "-e", "while true {}"), LIMIT, "step budget")
 
 
 if __name__ == "__main__":

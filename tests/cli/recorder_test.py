@@ -1,12 +1,10 @@
 """Dumps as a user meets them: dog run --dump and --record, and dog inspect."""
 
 import os
-import signal
 import struct
-import subprocess
 import unittest
 
-from harness import DOG, ROOT, Case
+from harness import INTERRUPTED, LIMIT, REFUSED, ROOT, THROWN, USAGE, Case
 
 FIXTURE = ROOT / "tests/dumps/version_1.dump"
 FAILING = "fn main() { throw Failure(\"lost\"); }\n"
@@ -23,12 +21,13 @@ def sealed(body: bytes) -> bytes:
 
 
 def record(kind: int, *texts: bytes, place: int = 0, number: int = 0) -> bytes:
+    """The kinds are numbered in docs/recorder.md."""
     head = struct.pack("<BBII", kind, len(texts), place, number)
     return head + b"".join(struct.pack("<H", len(text)) + text for text in texts)
 
 
 class DumpCase(Case):
-    def dump(self, source: str, *options: str, status: int = 1) -> None:
+    def dump(self, source: str, *options: str, status: int = THROWN) -> None:
         script = self.write("a.dog", source)
         self.fails(self.dog("run", "--dump", "a.dump", *options, "a.dog"), status, "wrote the dump a.dump")
         script.unlink()
@@ -36,7 +35,7 @@ class DumpCase(Case):
     def inspect(self, *options: str) -> str:
         return self.succeeds(self.dog("inspect", *options, "a.dump"))
 
-    def story(self, source: str, *options: str, status: int = 1) -> str:
+    def story(self, source: str, *options: str, status: int = THROWN) -> str:
         self.dump(source, *options, status=status)
         return self.inspect()
 
@@ -48,7 +47,7 @@ class Taking(DumpCase):
     def test_no_file_is_written_unless_asked_for_and_needed(self) -> None:
         self.write("fails.dog", FAILING)
         self.write("catches.dog", 'import os; fn main() { try { throw Failure("x"); } catch e { os.exit(7); } }')
-        self.assertEqual(self.dog("run", "--record", "fails.dog").returncode, 1)
+        self.assertEqual(self.dog("run", "--record", "fails.dog").returncode, THROWN)
         self.assertEqual(self.dog("run", "--dump", "a.dump", "catches.dog").returncode, 7)
         self.assertEqual(sorted(os.listdir(self.folder)), ["catches.dog", "fails.dog"])
 
@@ -56,7 +55,7 @@ class Taking(DumpCase):
         script = self.write("a.dog", 'fn main() { print("ran"); }')
         for path, message in ("none/a.dump", "cannot write none/"), (".", "folder|directory"), ("a.dog", "script"):
             result = self.dog("run", "--dump", path, "a.dog")
-            self.fails(result, 2, message)
+            self.fails(result, USAGE, message)
             self.assertEqual(result.stdout, "")
         self.assertIn("ran", script.read_text())
 
@@ -91,18 +90,12 @@ class Taking(DumpCase):
     def test_each_limit_gives_a_dump(self) -> None:
         source = 'fn main() { let all: [string] = []; while true { all.push("x".repeat(999)); } }'
         for option, reason in ("--max-steps=500", "step budget"), ("--max-memory=2", "memory limit"):
-            story = self.story(source, option, status=5)
+            story = self.story(source, option, status=LIMIT)
             self.assertRegex(story, rf'^a.dog:1: the {reason} (?s:.*)all: \[string\] = \["xxx')
 
     def test_ctrl_c_gives_a_dump(self) -> None:
         self.write("a.dog", 'import io; fn main() { io.eprint("ready"); while true {} }')
-        with subprocess.Popen([DOG, "run", "--dump", "a.dump", "a.dog"], cwd=self.folder, stderr=subprocess.PIPE,
-                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
-            assert process.stderr is not None
-            process.stderr.readline()
-            process.send_signal(signal.SIGINT)
-            process.communicate(timeout=60)
-        self.assertEqual(process.returncode, 130)
+        self.assertEqual(self.interrupted("run", "--dump", "a.dump", "a.dog").returncode, INTERRUPTED)
         self.assertIn("a.dog:1: stopped\n", self.inspect())
 
     def test_a_deep_stack_keeps_both_ends(self) -> None:
@@ -123,7 +116,7 @@ class Contents(DumpCase):
         self.assertIn("(4 more coroutines not shown)", self.inspect())
         story = self.inspect("--all")
         self.assertEqual([story.count(f", {state}:") for state in ("running", "suspended", "not started")], [1, 13, 1])
-        self.assertEqual([id for id in range(-1, 15) if f"id: int = {id}\n" in story], list(range(15)))
+        self.assertEqual([n for n in range(-1, 15) if f"id: int = {n}\n" in story], list(range(15)))
 
     def test_sets_are_found_through_data_and_closures(self) -> None:
         story = self.story("""props Box { id: int; }
@@ -227,14 +220,14 @@ class History(DumpCase):
         self.dump('fn main() { var n = 0; while n < 1000 { n += 1; } throw Failure("x"); }', "--record-size", "30")
         self.assertEqual(self.history("n")[-1], "main (a.dog:1) n: 999 -> 1000")
         self.assertLessEqual(len(self.history("n")), 30)
-        self.fails(self.dog("run", "--record-size", "0", "a.dog"), 2, "whole number")
+        self.fails(self.dog("run", "--record-size", "0", "a.dog"), USAGE, "whole number")
 
 
 class Reading(DumpCase):
     def refuses(self, content: bytes, message: str) -> None:
         self.write("a.dump", content)
         result = self.dog("inspect", "a.dump")
-        self.fails(result, 4, f"cannot inspect a.dump: .*{message}")
+        self.fails(result, REFUSED, f"cannot inspect a.dump: .*{message}")
         self.assertEqual(result.stdout, "")
 
     def test_version_1_still_tells_its_story(self) -> None:
@@ -242,7 +235,7 @@ class Reading(DumpCase):
 
     def test_other_commands_point_to_inspect(self) -> None:
         for command in ("run", "list", "debug"):
-            self.fails(self.dog(command, FIXTURE), 2, "is a dump, not a program; 'dog inspect' shows it")
+            self.fails(self.dog(command, FIXTURE), USAGE, "is a dump, not a program; 'dog inspect' shows it")
 
     def test_damage_is_named(self) -> None:
         whole = FIXTURE.read_bytes()

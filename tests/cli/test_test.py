@@ -1,11 +1,9 @@
 """dog test: what it finds, how it runs it, and what it reports."""
 
 import shutil
-import signal
-import subprocess
 import unittest
 
-from harness import DOG, Case, run
+from harness import COMPILE_ERROR, DOG, INTERRUPTED, USAGE, Case, run
 
 
 class Running(Case):
@@ -49,15 +47,11 @@ class Running(Case):
         self.assertRegex(result.stdout, "(?s)step budget.*memory limit.*os.exit.*1 passed, 3 failed")
 
     def test_ctrl_c_ends_the_whole_run(self) -> None:
-        self.write("a.dog", 'import io; test "spins" { io.eprint("go"); while true {} } test "later" {}')
-        with subprocess.Popen([DOG, "test", "--tap"], cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                              text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
-            assert process.stderr is not None
-            process.stderr.readline()
-            process.send_signal(signal.SIGINT)
-            output = process.communicate()[0]
-        self.assertEqual(process.returncode, 130)
-        self.assertTrue(output.endswith("Bail out! Interrupted\n") and "later" not in output, output)
+        self.write("a.dog", 'import io; test "spins" { io.eprint("ready"); while true {} } test "later" {}')
+        result = self.interrupted("test", "--tap")
+        self.assertEqual(result.returncode, INTERRUPTED)
+        self.assertRegex(result.stdout, r"Bail out! Interrupted\n\Z")
+        self.assertNotIn("later", result.stdout)
 
 
 class Finding(Case):
@@ -75,9 +69,9 @@ class Finding(Case):
         self.write("a.dog", 'test "t" { missing(); }')
         self.write("b.dog", '\ufefftest "fails" {\r\n assert(false); }')
         result = self.dog("test")
-        self.fails(result, 3, "a.dog:1:12: error")
+        self.fails(result, COMPILE_ERROR, "a.dog:1:12: error")
         self.assertIn("0 passed, 1 failed, 1 file with errors", result.stdout)
-        self.fails(self.dog("test", "absent.dog"), 2, "cannot read absent.dog")
+        self.fails(self.dog("test", "absent.dog"), USAGE, "cannot read absent.dog")
 
     def test_an_empty_folder_says_so(self) -> None:
         self.assertEqual(self.succeeds(self.dog("test")), "no tests found\n")

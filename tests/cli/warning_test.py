@@ -3,8 +3,8 @@
 import re
 import unittest
 
-from docs_test import PAGES, blocks_of
-from harness import ROOT, Case
+from harness import COMPILE_ERROR, Case, files
+from manual import blocks_in
 
 SLIP = "fn main() { let unused = 1; }\n"
 
@@ -16,7 +16,7 @@ class Warnings(Case):
         self.assertEqual(result.returncode, 0, result.stderr)
         return [f"{line}: {text}" for line, text in re.findall(r":(\d+):\d+: warning: (.*)", result.stderr)]
 
-    def test_unused_names(self) -> None:
+    def test_each_kind_of_unused_name_is_reported(self) -> None:
         self.assertEqual(self.warnings("""import math;
             var score = 0;
             fn f(maybe: int?) {
@@ -37,7 +37,7 @@ class Warnings(Case):
             "9: the variable 'retries' is never used",
         ])
 
-    def test_names_that_may_go_unused(self) -> None:
+    def test_some_names_may_go_unused(self) -> None:
         self.assertEqual(self.warnings("""import math as _math;
             pub var score = 0;
             const LIMIT = 3;
@@ -78,7 +78,7 @@ class Warnings(Case):
     def test_labels_and_out_of_line_code_may_follow_a_jump(self) -> None:
         self.assertEqual(self.warnings("fn f() { gosub work then done; done: return; block work {} }"), [])
 
-    def test_out_of_line_code_that_nothing_enters(self) -> None:
+    def test_out_of_line_code_that_nothing_enters_is_reported(self) -> None:
         self.assertEqual(self.warnings("""fn f() {
                 block work {}
                 interrupt audit {}
@@ -104,14 +104,16 @@ class Warnings(Case):
         fault = self.write("fault.dog", "import slip;\n" + SLIP + "fn f() { missing(); }\n")
         for command in ["check", str(slip)], ["build"]:
             result = self.dog(*command, fault)
-            self.assertEqual(result.returncode, 3)
+            self.assertEqual(result.returncode, COMPILE_ERROR)
             self.assertRegex(result.stderr.splitlines()[0], r"fault.dog:3:\d+: error: ")
 
     def test_the_examples_and_the_manual_have_none(self) -> None:
-        sources = sorted((ROOT / "examples").rglob("*.dog"))
-        sources += [self.write(f"{block.place}.dog", block.text)
-                    for page in PAGES for block in blocks_of(page) if block.words == ["dog"]]
-        self.assertEqual(re.findall(".*: warning: .*", self.dog("check", *sources).stderr), [])
+        sources = files("examples/**/*.dog")
+        sources += [self.write(f"{block.place}.dog", block.text) for block in blocks_in("dog")]
+        # Some blocks show errors, so it is the last file's warning that proves that all were checked.
+        self.write("slip.dog", SLIP)
+        errors = self.dog("check", *sources, "slip.dog").stderr
+        self.assertEqual(re.findall(r"(.*):\d+:\d+: warning: ", errors), ["slip.dog"])
 
 
 if __name__ == "__main__":

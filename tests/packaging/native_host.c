@@ -1,6 +1,8 @@
 // A host that links in a module with dog_add_module.
 #include <dog.h>
 
+#include <stdio.h>
+
 extern const DogNative dog_compiled_rules;
 
 int main(void) {

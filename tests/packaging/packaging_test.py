@@ -6,7 +6,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from harness import BUILD, CC, ROOT, Case, run
+from harness import BUILD, CC, HELLO, ROOT, Case, run
 
 FIRST_OUTPUT = "scoring Rex\n350\n"
 GAME_OUTPUT = """\
@@ -48,29 +48,31 @@ class Packaging(Case):
         self.assertEqual(self.succeeds(run(folder / "game", cwd=self.embed)), GAME_OUTPUT)
 
     def check_command(self, prefix: Path) -> None:
-        script = self.write("hello.dog", 'fn main() { print("woof"); }')
+        script = self.write("hello.dog", HELLO)
         self.assertEqual(self.succeeds(run(prefix / "bin/dog", script, cwd=self.folder)), "woof\n")
         for name in "share/man/man1/dog.1", "share/bash-completion/completions/dog", "include/dog.h":
             self.assertTrue((prefix / name).is_file(), name)
 
     def symbols(self, library: Path, *options: str) -> set[str]:
         listing = self.succeeds(run("nm", "--defined-only", "--extern-only", *options, library))
-        return {words[2] for line in listing.splitlines() if len(words := line.split()) == 3}
+        symbols = {words[2] for line in listing.splitlines() if len(words := line.split()) == 3}
+        self.assertIn("dog_call", symbols)
+        return symbols
 
-    def test_find_package(self) -> None:
+    def test_find_package_finds_a_prefix_that_was_moved(self) -> None:
         prefix = self.install()
         self.check_command(prefix)
         self.check_hosts(self.build_with_cmake(self.embed, f"-DCMAKE_PREFIX_PATH={prefix}"))
 
     def test_the_installed_command_compiles_native_code(self) -> None:
         dog = self.install() / "bin/dog"
-        script = self.write("hello.dog", 'fn main() { print("woof"); }')
+        script = self.write("hello.dog", HELLO)
         self.assertEqual(self.succeeds(run(dog, "run", "--native", script, env={"XDG_CACHE_HOME": str(self.folder)})),
                          "woof\n")
         self.succeeds(run(dog, "build", "--native", script))
         self.assertEqual(self.succeeds(run(self.folder / "hello")), "woof\n")
 
-    def test_dog_add_module(self) -> None:
+    def test_dog_add_module_links_a_script_in_and_follows_its_imports(self) -> None:
         shutil.copy(ROOT / "tests/packaging/native_host.c", self.folder)
         self.write("rules.dog", "import bonus; pub fn score(hits: int) -> int { return hits * bonus.each(); }")
         self.write("lib/bonus.dog", "pub fn each() -> int { return 10; }")
@@ -100,10 +102,10 @@ class Packaging(Case):
         self.assertIn("libdog.so", self.succeeds(run("ldd", self.folder / "first")))
         self.check_hosts(self.folder)
 
-    def test_fetch_content(self) -> None:
+    def test_fetch_content_builds_dog_inside_a_host_without_werror(self) -> None:
         origin = self.folder / "origin"
         for entry in ROOT.iterdir():
-            if entry.is_dir() and not entry.name.startswith((".", "build", "tests", "editors")):
+            if entry.is_dir() and not entry.name.startswith((".", "build", "tests", "editors", "node_modules")):
                 shutil.copytree(entry, origin / entry.name)
         shutil.copy(ROOT / "CMakeLists.txt", origin)
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
@@ -139,7 +141,6 @@ class Packaging(Case):
         self.assertEqual([name for name in self.symbols(BUILD / "libdog.a") if not name.startswith("dog_")], [])
         header = (BUILD / "include/dog_native.h").read_text()  # which holds dog.h too
         exported = self.symbols(BUILD / "libdog.so", "--dynamic")
-        self.assertIn("dog_call", exported)
         self.assertEqual([name for name in exported if f"{name}(" not in header], [])
 
     def pack(self, generator: str, pattern: str) -> Path:
