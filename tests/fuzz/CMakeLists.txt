@@ -1,3 +1,4 @@
+# The programs behind the scripts `compare` and `run`.
 add_library(trial STATIC trial.c trial_debugged.c)
 target_link_libraries(trial PUBLIC dog_static)
 

@@ -1,7 +1,8 @@
 // tests/fuzz/compare_engines.c: runs each file on every engine, for tests/fuzz/compare.
 //
-// It prints a line for each file: "ended", "limited" if it met a limit, or else what is wrong. Then
-// comes a line for each operation, which says whether any of the files ran it.
+// It prints a line for each file: "ended", "threw" for an uncaught error, "limited" if it met a
+// limit, or else what is wrong. Then comes a line for each operation, which says whether any of the
+// files ran it.
 #include "support/file.h"
 #include "support/source.h"
 #include "tests/fuzz/trial.h"
@@ -60,6 +61,12 @@ static void run(Trial *trial, const Engine *engine, const DogBuffer *modules, Ce
     dog_instrument_remove(trial->vm, &census->observer);
 }
 
+// Engines that all refuse a program agree, but that shows nothing.
+static const char *ending_of(const Trial *trial) {
+    if (trial->status == DOG_OK) return "ended";
+    return trial->status == DOG_THROWN ? "threw" : "does not run";
+}
+
 static void compare(const DogBuffer *modules, Census *census) {
     Trial first;
     run(&first, &engines[0], modules, census);
@@ -72,12 +79,12 @@ static void compare(const DogBuffer *modules, Census *census) {
         if (!trials_agree(&first, &other)) differing = &engines[i];
         trial_close(&other);
     }
-    trial_close(&first);
     if (differing != NULL) {
         printf("differs when run as: %s\n", differing->name);
     } else {
-        puts(met_limit ? "limited" : "ended");
+        puts(met_limit ? "limited" : ending_of(&first));
     }
+    trial_close(&first);
 }
 
 static void judge(const char *path, Census *census) {

@@ -13,6 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
 }
 
+// ---- The mutator ----
+
 typedef struct Job {
     DogText old;
     DogArena arena;
@@ -32,6 +34,7 @@ static void change_record(Dice *dice, DogDumpRecord *record, const DogDumpRecord
     }
 }
 
+// Writes the dump again, with one record dropped, or changed and perhaps repeated.
 static void rewrite(void *context) {
     Job *job = context;
     DogDump dump;
@@ -61,7 +64,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     dog_arena_init(&job.arena, dog_allocator_default());
     if (roll(&job.dice, 2) == 0) dog_arena_protect(&job.arena, rewrite, &job);
     if (job.is_written && job.out.length <= room) {
-        memcpy(data, job.out.bytes, size = job.out.length);
+        size = job.out.length;
+        memcpy(data, job.out.bytes, size);
     } else {
         size = LLVMFuzzerMutate(data, size, room);
     }

@@ -17,20 +17,25 @@ static bool parses(DogArena *arena, DogText text) {
     return diagnostics.error_count == 0;
 }
 
-static DogText format(DogArena *arena, DogText text) {
+// Returns NULL, or else why the text is refused.
+static const char *format(DogArena *arena, DogText text, DogText *formatted) {
     DogDiagnostics diagnostics = {.arena = arena};
-    DogText formatted = text;
     DogSource *source = dog_source_new(arena, "trial.dog", text);
-    if (!dog_formatter_format(arena, source, &diagnostics, &formatted) && parses(arena, text)) {
-        report_finding("it parses, but does not format", diagnostics.list.items[0]->remark.message);
-    }
-    return formatted;
+    if (dog_formatter_format(arena, source, &diagnostics, formatted)) return NULL;
+    return diagnostics.list.items[0]->remark.message;
 }
 
 static void format_twice(void *context) {
     Job *job = context;
-    DogText once = format(&job->arena, job->text);
-    DogText twice = format(&job->arena, once);
+    DogText once, twice;
+    const char *refusal = format(&job->arena, job->text, &once);
+    if (refusal != NULL) {
+        if (parses(&job->arena, job->text))
+            report_finding("it parses, but does not format", refusal);
+        return;
+    }
+    refusal = format(&job->arena, once, &twice);
+    if (refusal != NULL) report_finding("once formatted, it does not format", refusal);
     if (!dog_text_equal(once, twice)) {
         report_finding("formatting again changes it", dog_arena_string(&job->arena, twice));
     }

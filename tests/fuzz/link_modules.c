@@ -21,13 +21,13 @@ static bool add_module(Trial *trial, const char *path, DogBuffer *modules) {
     return is_added;
 }
 
-int main(int count, char **words) {
+int main(int argc, char **argv) {
     Trial trial;
     trial_open(&trial, FUZZER_STEPS, DOG_STRESS_OFF);
     DogBuffer modules = dog_buffer_new(dog_allocator_default());
-    bool is_made = count > 2;
-    for (int i = 2; is_made && i < count; i++) is_made = add_module(&trial, words[i], &modules);
-    is_made = is_made && dog_file_replace(words[1], dog_buffer_text(&modules)) == 0;
+    bool is_made = argc > 2;
+    for (int i = 2; is_made && i < argc; i++) is_made = add_module(&trial, argv[i], &modules);
+    is_made = is_made && dog_file_replace(argv[1], dog_buffer_text(&modules)) == 0;
     dog_buffer_free(&modules);
     trial_close(&trial);
     return !is_made;

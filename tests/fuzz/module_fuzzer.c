@@ -108,6 +108,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
 }
 
+// ---- The mutator ----
+
 static void rewrite(void *context) {
     Job *job = context;
     do mutate_module(job->module, &job->scratch, job->dice);
@@ -148,7 +150,7 @@ static size_t mutate_input(DogText input, Mutation *mutate, Dice *dice, uint8_t 
     while (rest.length > 0 && roll(dice, 3) != 0) chosen = take_module(&rest);
     DogBuffer out = dog_buffer_new(dog_allocator_default());
     dog_buffer_add(&out, input);
-    out.length = (size_t)(chosen.bytes - input.bytes);
+    out.length = (size_t)(chosen.bytes - input.bytes); // keeps the modules before it
     bool is_changed = mutate(chosen, dice, &out);
     dog_buffer_add(&out, rest);
     size_t size = is_changed && out.length <= room ? out.length : 0;

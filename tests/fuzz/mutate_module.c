@@ -57,8 +57,8 @@ static void change_operation(Mutator *self) {
     const char *operands = dog_operations[self->instruction->op].operands;
     DogOp op = roll(self->dice, DOG_OP_COUNT);
     for (int left = one_in(self, 8) ? 0 : 8 * SEARCHES; left > 0; left--) {
-        if (op != self->instruction->op && strcmp(dog_operations[op].operands, operands) == 0)
-            break;
+        bool is_alike = strcmp(dog_operations[op].operands, operands) == 0;
+        if (is_alike && op != self->instruction->op) break;
         op = roll(self->dice, DOG_OP_COUNT);
     }
     self->instruction->op = op;
@@ -73,6 +73,7 @@ static const DogType *operand_type(Mutator *self, uint32_t position) {
     return types[position];
 }
 
+// Gives an operand another target, or a live variable or a constant of the type that it needs.
 static void retarget_operand(Mutator *self) {
     const DogModule *module = self->module;
     const DogFunction *function = self->function;
@@ -135,6 +136,31 @@ static void shift(uint32_t *position, uint32_t after) {
     if (*position != DOG_NONE && *position > after) ++*position;
 }
 
+// Adds one to every mention of a later instruction.
+static void shift_positions(DogFunction *function, uint32_t after) {
+    for (uint32_t at = 0; at < function->instruction_count; at++) {
+        DogInstruction *instruction = &function->instructions[at];
+        shift(&instruction->handler, after);
+        for (uint32_t i = 0; i < instruction->operand_count; i++) {
+            DogOperand *operand = &instruction->operands[i];
+            if (operand->place == DOG_PLACE_LABEL) shift(&operand->index, after);
+        }
+    }
+    for (uint32_t i = 0; i < function->variable_count; i++) {
+        DogVariable *variable = &function->variables[i];
+        for (uint32_t j = 0; j < variable->range_count; j++) {
+            shift(&variable->ranges[j].start, after);
+            shift(&variable->ranges[j].end, after);
+        }
+    }
+    for (uint32_t i = 0; i < function->stretch_count; i++) {
+        shift(&function->stretches[i].start, after);
+    }
+    for (uint32_t i = 0; i < function->label_count; i++) {
+        shift(&function->labels[i].instruction, after);
+    }
+}
+
 // What led to the current instruction leads to the new one, which has the same variables.
 static void insert(Mutator *self, DogInstruction added) {
     DogFunction *function = self->function;
@@ -149,22 +175,7 @@ static void insert(Mutator *self, DogInstruction added) {
     code[at] = added;
     function->instructions = code;
     self->instruction = &code[at];
-    for (DogInstruction *instruction = code; instruction <= code + count; instruction++) {
-        shift(&instruction->handler, at);
-        for (uint32_t i = 0; i < instruction->operand_count; i++) {
-            DogOperand *operand = &instruction->operands[i];
-            if (operand->place == DOG_PLACE_LABEL) shift(&operand->index, at);
-        }
-    }
-    for (uint32_t i = 0; i < function->variable_count; i++) {
-        for (uint32_t r = 0; r < function->variables[i].range_count; r++) {
-            shift(&function->variables[i].ranges[r].start, at);
-            shift(&function->variables[i].ranges[r].end, at);
-        }
-    }
-    for (uint32_t i = 0; i < function->stretch_count; i++) shift(&function->stretches[i].start, at);
-    for (uint32_t i = 0; i < function->label_count; i++)
-        shift(&function->labels[i].instruction, at);
+    shift_positions(function, at);
 }
 
 static void insert_copy(Mutator *self) {
@@ -260,18 +271,23 @@ static void change_origin(Mutator *self) {
     }
 }
 
+static void swap_variables(DogFile *first, DogFile *second) {
+    const DogType *variables = first->variables;
+    first->variables = second->variables;
+    second->variables = variables;
+}
+
 static void change_file(Mutator *self) {
     DogModule *module = self->module;
     DogFile *file = PICK(self, module->files, module->file_count);
     DogFile *other = PICK(self, module->files, module->file_count);
-    const DogType *variables = file->variables;
     switch (roll(self->dice, 6)) {
     case 0: file->initialiser = vary(self, file->initialiser, module->function_count); break;
     case 1: file->is_linked = !file->is_linked; break;
     case 2: file->outer = vary(self, file->outer, module->file_count); break;
     case 3: file->name = other->name; break;
     case 4: file->source = other->source; break;
-    default: file->variables = other->variables, other->variables = variables;
+    default: swap_variables(file, other);
     }
 }
 
@@ -291,8 +307,8 @@ static void change_import(Mutator *self) {
     if (one_in(self, 4)) import->type = type_like(self, import->type);
     for (int left = 8 * SEARCHES; left > 0; left--) {
         import->name = PICK(self, dog_builtins, DOG_BUILTIN_COUNT)->name;
-        if (strcmp(import->name, old) != 0 && dog_builtin_resolve(import->name, import->type))
-            break;
+        bool suits = dog_builtin_resolve(import->name, import->type) != NULL;
+        if (suits && strcmp(import->name, old) != 0) break;
     }
 }
 
@@ -334,6 +350,7 @@ static void change_type(Mutator *self) {
 }
 
 void mutate_module(DogModule *module, DogArena *arena, Dice *dice) {
+    // A change is listed more than once to be chosen more often.
     static void (*const changes[])(Mutator *) = {
         change_operation, retarget_operand, retarget_operand, retarget_operand, garble_operand,
         change_details,   change_handler,   insert_copy,      insert_copy,      insert_copy,

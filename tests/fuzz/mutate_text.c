@@ -23,6 +23,7 @@ static DogText pick_piece(Dice *dice, DogText text, Grain grain) {
     return (DogText){text.bytes + start, end - start};
 }
 
+// Puts one piece of the text in place of another. A line may instead be inserted, or only removed.
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
     Dice dice = {.seed = seed};
     if (roll(&dice, 3) == 0) return LLVMFuzzerMutate(data, size, room);
@@ -40,7 +41,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     if (rest == start) dog_buffer_add_byte(&changed, '\n');
     dog_buffer_add(&changed, (DogText){text.bytes + rest, size - rest});
     if (changed.length > 0 && changed.length <= room) {
-        memcpy(data, changed.bytes, size = changed.length);
+        size = changed.length;
+        memcpy(data, changed.bytes, size);
     }
     dog_buffer_free(&changed);
     return size;

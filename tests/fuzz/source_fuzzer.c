@@ -32,14 +32,10 @@ static DogText text_after(DogText text, size_t skipped) {
     return (DogText){text.bytes + skipped, text.length - skipped};
 }
 
-static bool starts_with(DogText text, const char *start) {
-    return text.length >= strlen(start) && memcmp(text.bytes, start, strlen(start)) == 0;
-}
-
 // The offset of the first `wanted`, or else the length.
 static size_t find(DogText text, const char *wanted) {
     size_t at = 0;
-    while (at < text.length && !starts_with(text_after(text, at), wanted)) at++;
+    while (at < text.length && !dog_text_starts_with(text_after(text, at), wanted)) at++;
     return at;
 }
 
@@ -48,7 +44,7 @@ static bool contains(DogText text, const char *wanted) { return find(text, wante
 static Part read_part(DogText text) {
     static const char *const headings[] = {"#mod", "#import ", "#console", "#prompt", "#debug "};
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (!starts_with(text, headings[role])) continue;
+        if (!dog_text_starts_with(text, headings[role])) continue;
         text = text_after(text, strlen(headings[role]));
         size_t length = find(text, "\n");
         return (Part){role, {text.bytes, length}, text_after(text, length)};
@@ -120,8 +116,10 @@ static void run_with_tools(Trial *trial, Input *input, const Part *part) {
         dog_buffer_add(&expression, part->argument);
         trial_run_debugged(trial, dog_buffer_string(&expression));
         dog_buffer_free(&expression);
+    } else if (roll(&input->dice, 5) == 0) {
+        trial_run_recorded(trial);
     } else {
-        (roll(&input->dice, 5) == 0 ? trial_run_recorded : trial_run)(trial);
+        trial_run(trial);
     }
 }
 
@@ -136,8 +134,11 @@ static bool may_differ(DogText text, const Part *part, const Trial *trial) {
 // Returns whether the part compiles.
 static bool try_plainly(Trial *trial, Input *input, const Part *part, DogText text) {
     if (roll(&input->dice, 3) == 0) {
-        if (part->role == PROMPT) complete(trial, input, part);
-        if (part->role != PROMPT) analyse(input, part->source);
+        if (part->role == PROMPT) {
+            complete(trial, input, part);
+        } else {
+            analyse(input, part->source);
+        }
     }
     compile(trial, input, part, false);
     if (trial->status != DOG_OK) return false;

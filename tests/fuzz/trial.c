@@ -35,8 +35,7 @@ static void drop_module(Trial *trial) {
 
 const char *trial_newest_name(const Trial *trial) {
     if (trial->link_count == 0) return NULL;
-    const DogModule *module = trial->links[trial->link_count - 1]->module;
-    return module->files[module->file_count - 1].name;
+    return dog_module_entry_file(trial->links[trial->link_count - 1]->module)->name;
 }
 
 void trial_compile(Trial *trial, DogText source, DogCompileOptions options, DogEntryForm form) {

@@ -11,9 +11,9 @@ typedef struct Visitor {
 } Visitor;
 
 static void view_members(DogDebugger *debugger, uint32_t members, int depth) {
+    if (members == 0) return;
     DogValueViews values;
-    if (members == 0 || dog_debug_members(debugger, members, 0, MOST_ITEMS, &values) != DOG_OK)
-        return;
+    if (dog_debug_members(debugger, members, 0, MOST_ITEMS, &values) != DOG_OK) return;
     for (size_t i = 0; depth > 1 && i < values.count; i++) {
         view_members(debugger, values.items[i].members, depth - 1);
     }
@@ -42,8 +42,8 @@ static DogMove visit(DogDebugger *debugger, const DogPause *pause, void *context
 
 void trial_run_debugged(Trial *trial, const char *expression) {
     if (trial->status != DOG_OK) return;
-    Visitor visitor = {expression, .dice.seed = dog_hash_text(trial->module->constant_count,
-                                                              dog_text_of(expression))};
+    uint64_t seed = dog_hash_text(trial->module->constant_count, dog_text_of(expression));
+    Visitor visitor = {.expression = expression, .dice.seed = seed};
     DogDebugConfig config = {visit, .context = &visitor, .history = HISTORY,
                              .max_steps = FUZZER_STEPS};
     DogDebugger *debugger = NULL;
