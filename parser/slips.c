@@ -28,21 +28,39 @@ static bool is_word(const Scene *scene, DogToken token, const char *word) {
     return dog_text_equal(text_of(scene, token), dog_text_of(word));
 }
 
-static bool is_doubled_sign(DogToken first, DogToken second) {
-    return (first.kind == DOG_TOKEN_PLUS || first.kind == DOG_TOKEN_MINUS) &&
-           second.kind == first.kind && second.span.start == first.span.end;
+static bool spans_text(Scene *scene, DogToken first, DogToken last, const char *text) {
+    DogSpan span = {first.span.start, last.span.end};
+    if (span.end - span.start != strlen(text)) return false;
+    if (!dog_text_equal(dog_source_slice(scene->parser->source, span), dog_text_of(text))) {
+        return false;
+    }
+    scene->span = span;
+    return true;
 }
 
-static const char *increment(Scene *scene) {
-    if (is_doubled_sign(scene->token, scene->next)) {
-        scene->span.end = scene->next.span.end;
-    } else if (is_doubled_sign(scene->previous, scene->token)) {
-        scene->span.start = scene->previous.span.start;
-    } else {
-        return NULL;
+// Each of these is two of Dog's tokens, either of which may be the one that does not fit.
+static const char *foreign_operator(Scene *scene) {
+    static const char *const foreign[][2] = {
+        {"++", "there is no '++'; write '+= 1' as a statement"},
+        {"--", "there is no '--'; write '-= 1' as a statement"},
+        {"**", "there is no '**'; import math and call 'math.pow'"},
+        {"===", "there is no '==='; write '=='"},
+        {"!==", "there is no '!=='; write '!='"},
+        {"~=", "there is no '~='; write '!='"},
+    };
+    for (size_t i = 0; i < DOG_COUNT(foreign); i++) {
+        if (spans_text(scene, scene->token, scene->next, foreign[i][0]) ||
+            spans_text(scene, scene->previous, scene->token, foreign[i][0])) {
+            return foreign[i][1];
+        }
     }
-    return scene->token.kind == DOG_TOKEN_PLUS ? "there is no '++'; write '+= 1' as a statement"
-                                               : "there is no '--'; write '-= 1' as a statement";
+    return NULL;
+}
+
+static const char *range_as_value(Scene *scene) {
+    if (!is_word(scene, scene->token, "..") || !fits(scene, DOG_TOKEN_AND)) return NULL;
+    return "a range stands only after 'in' or as a pattern; '+' joins strings, and 'slice' takes a "
+           "part";
 }
 
 static const char *c_style_for(Scene *scene) {
@@ -199,10 +217,10 @@ static const char *statement_in_module(Scene *scene) {
 
 bool dog_slips_report(DogParser *parser, const DogGrammarProbe *here) {
     static const char *(*const slips[])(Scene *) = {
-        increment,           c_style_for,        idle_operator,     discard_as_value,
+        foreign_operator,    c_style_for,        idle_operator,     discard_as_value,
         word_for_operator,   trailing_question,  literal_in_braces, misplaced_arrow,
         nested_declaration,  misplaced_pub,      type_before_name,  unknown_keyword,
-        statement_in_module, statement_as_value,
+        statement_in_module, statement_as_value, range_as_value,
     };
     DogLexer ahead = parser->lexer;
     Scene scene = {
