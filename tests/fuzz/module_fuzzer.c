@@ -1,4 +1,4 @@
-// tests/fuzz/module_fuzzer.c: reads any bytes as modules, and lists and runs what is verified.
+// tests/fuzz/module_fuzzer.c: reads any bytes as modules, and gives what is verified to each tool.
 //
 // An input is one module or several in a row, each of which is linked to those before it.
 #include <inttypes.h>
@@ -6,6 +6,7 @@
 #include "api/load.h"
 #include "bytecode/format.h"
 #include "bytecode/listing.h"
+#include "codegen/c_module.h"
 #include "tests/dice.h"
 #include "tests/fuzz/fuzzer.h"
 #include "tests/fuzz/mutate_module.h"
@@ -54,6 +55,19 @@ static void list(Trial *trial) {
     close_job(&job);
 }
 
+// The module's own bytes are only copied into the C, so they are left out.
+static void write_c(void *context) {
+    Job *job = context;
+    dog_c_write_module(job->module, dog_text_of(""), dog_text_of("fuzz"), &job->scratch, &job->out);
+}
+
+static void translate(const Trial *trial) {
+    Job job;
+    open_job(&job, trial->module);
+    dog_arena_protect(&job.scratch, write_c, &job);
+    close_job(&job);
+}
+
 // The compiler reads the source that a module embeds, which need not be true to its code.
 static void enter_console(Trial *trial) {
     DogCompileOptions options = {.inside = trial_newest_name(trial)};
@@ -63,12 +77,13 @@ static void enter_console(Trial *trial) {
 
 // Each tool takes longer than all the rest, so most inputs meet none.
 static void exercise(Trial *trial, Dice *dice) {
-    enum { RECORDER, LISTING, DEBUGGER, CONSOLE, CHOICES = 12 };
+    enum { RECORDER, LISTING, TRANSLATION, DEBUGGER, CONSOLE, CHOICES = 12 };
     uint32_t choice = roll(dice, CHOICES);
     switch (choice) {
     case RECORDER: trial_run_recorded(trial); return;
     case DEBUGGER: trial_run_debugged(trial, "str(self)"); return;
     case LISTING: list(trial); break;
+    case TRANSLATION: translate(trial); break;
     default: break;
     }
     trial_run(trial);
