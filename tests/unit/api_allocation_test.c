@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "support/buffer.h"
 #include "tests/unit/sweep_fixture.h"
 
 static DogStatus log_value(Host *host, DogValue value) {
@@ -231,14 +230,9 @@ static void the_reasons_for_other_failures_survive(void **state) {
                              "BadValue>22\n");
 }
 
-static bool gather(void *buffer, const char *bytes, size_t length) {
-    dog_buffer_add(buffer, (DogText){bytes, length});
-    return true;
-}
-
 static DogStatus record(Host *host, DogBuffer *dump, DogBuffer *text) {
     DogVm *vm = host->vm;
-    DogOutput to_text = {gather, text};
+    DogOutput to_text = dog_buffer_output(text);
     dog_keep_dumps(vm, true);
     TRY(dog_record(vm, 50));
     TRY(dog_start_profile(vm));
@@ -246,7 +240,7 @@ static DogStatus record(Host *host, DogBuffer *dump, DogBuffer *text) {
                    "pub fn f() { let c = spawn wait(); c.resume(); let unit = Unit(\"a\");"
                    "    unit.name += \"b\"; throw Failure(str(unit) + str(c)); }"));
     TRY(log_failure(host, call(host, "f", NULL, 0), DOG_THROWN));
-    TRY(dog_write_failure_dump(vm, (DogOutput){gather, dump}));
+    TRY(dog_write_failure_dump(vm, dog_buffer_output(dump)));
     TRY(dog_inspect_dump(vm, dump->bytes, dump->length, NULL, to_text));
     TRY(dog_inspect_dump(vm, dump->bytes, dump->length, &(DogInspectOptions){.history = "name"},
                          to_text));

@@ -39,10 +39,10 @@ static void calls_with_numbers_allocate_nothing(void **state) {
                     "pub fn f(n: int) -> int { return negate(n) + 1; }");
     DogValue f = host_function(host, "f"), input = dog_int(5), output;
     assert_ok(host, dog_call(host->vm, f, &input, 1, &output, 1));
-    size_t requests = host->requests;
+    size_t requests = host->ledger.requests;
     for (int i = 0; i < 1000; i++) assert_ok(host, dog_call(host->vm, f, &input, 1, &output, 1));
     assert_int_equal(output.as.integer, -4);
-    assert_int_equal(host->requests, requests);
+    assert_int_equal(host->ledger.requests, requests);
 }
 
 static void only_what_is_pub_is_found(void **state) {

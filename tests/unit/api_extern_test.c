@@ -11,8 +11,6 @@ static void define(Host *host, const char *declaration, DogExtern *function) {
     assert_ok(host, dog_define_function(host->vm, declaration, function, host));
 }
 
-EXTERN(do_nothing) { return DOG_OK; }
-
 static DogStatus load_against(Host *host, const char *declaration, const char *source) {
     host_restart(host, (DogConfig){0});
     define(host, declaration, do_nothing);

@@ -3,34 +3,6 @@
 
 #include <stdlib.h>
 
-// Comes before each block, to check the size that the library says it has.
-typedef union Header {
-    size_t size;
-    max_align_t alignment;
-} Header;
-
-static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
-    Host *host = context;
-    Header *header = block == NULL ? NULL : (Header *)block - 1;
-    assert_int_equal(header == NULL ? 0 : header->size, old_size);
-    if (new_size == 0) {
-        host->bytes -= old_size;
-        free(header);
-        return NULL;
-    }
-    if (new_size > old_size) {
-        host->requests++;
-        if (host->requests >= host->first_refused && host->requests <= host->last_refused) {
-            return NULL;
-        }
-    }
-    Header *moved = realloc(header, sizeof *header + new_size);
-    if (moved == NULL) return NULL;
-    moved->size = new_size;
-    host->bytes += new_size - old_size;
-    return moved + 1;
-}
-
 void host_log(Host *host, const char *pattern, ...) {
     size_t length = strlen(host->output);
     va_list arguments;
@@ -46,12 +18,12 @@ static bool capture(void *context, const char *bytes, size_t length) {
 
 static void close_vm(Host *host) {
     assert_int_equal(dog_free_vm(host->vm), DOG_OK);
-    assert_int_equal(host->bytes, 0);
+    assert_int_equal(host->ledger.bytes, 0);
 }
 
 void host_restart(Host *host, DogConfig config) {
     close_vm(host);
-    config.allocator = (DogAllocator){resize, host};
+    config.allocator = ledger_allocator(&host->ledger);
     config.output = (DogOutput){capture, host};
     host->vm = dog_new_vm(&config);
 }
@@ -97,6 +69,11 @@ const char *host_text(Host *host, DogValue value) {
     DogValue text = dog_nil();
     assert_ok(host, dog_str(host->vm, value, &text));
     return text.as.string.bytes;
+}
+
+DogStatus do_nothing(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
+    (void)vm, (void)inputs, (void)outputs, (void)context;
+    return DOG_OK;
 }
 
 DogStatus host_run(Host *host, const char *name) {

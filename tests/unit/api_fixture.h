@@ -1,26 +1,17 @@
 // tests/unit/api_fixture.h: a host for the tests of dog.h.
 //
-// Its VM collects at every allocation, so a missing root shows at once. Its allocator checks sizes,
-// finds leaks and fails on cue.
+// Its VM collects at every allocation, so a missing root shows at once. Its ledger finds leaks.
 #ifndef DOG_TESTS_API_FIXTURE_H
 #define DOG_TESTS_API_FIXTURE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
-#include "dog.h"
+#include "tests/unit/ledger.h"
+#include "tests/unit/unit.h"
 
 typedef struct Host {
     DogVm *vm;
-    DogProgram *program;                // the last one loaded
-    size_t bytes;                       // now allocated
-    size_t requests;                    // for more memory, so far
-    size_t first_refused, last_refused; // numbers of requests, from 1
-    char output[4096];                  // what scripts have printed, and tests have logged
+    DogProgram *program; // the last one loaded
+    Ledger ledger;
+    char output[4096]; // what scripts have printed, and tests have logged
 } Host;
 
 int host_set_up(void **state);
@@ -37,6 +28,8 @@ void host_load(Host *host, const char *source);
 DogValue host_function(Host *host, const char *name);
 DogValue host_result(Host *host, const char *name); // of a function with no inputs
 const char *host_text(Host *host, DogValue value);
+
+DogExtern do_nothing;
 
 // Calls a function that has no inputs, dropping its results.
 DogStatus host_run(Host *host, const char *name);

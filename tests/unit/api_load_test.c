@@ -58,11 +58,6 @@ static void the_host_reaches_the_pub_variables_of_an_import(void **state) {
                   "no module 'path'");
 }
 
-static DogStatus ignore(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
-    (void)vm, (void)inputs, (void)outputs, (void)context;
-    return DOG_OK;
-}
-
 static void an_extern_may_name_an_imported_type_as_the_script_does(void **state) {
     Host *host = *state;
     DogVm *vm = host->vm;
@@ -70,7 +65,7 @@ static void an_extern_may_name_an_imported_type_as_the_script_does(void **state)
     const char *source = "import ai.path as nav;"
                          "extern fn pick(from: [string: nav.Node]) -> nav.Node?;";
     const char *other = "import ai.path as nav; extern fn pick(from: [string: nav.Node]) -> int?;";
-    assert_ok(host, dog_define_function(vm, strstr(source, "extern"), ignore, NULL));
+    assert_ok(host, dog_define_function(vm, strstr(source, "extern"), do_nothing, NULL));
     assert_ok(host, dog_load_source(vm, "a.dog", source, &options, &host->program));
     assert_status(host, dog_load_source(vm, "b.dog", other, &options, &host->program), DOG_REFUSED,
                   "but the host's is");

@@ -37,9 +37,13 @@ static DogStatus call(Host *host, const char *name, int64_t input, DogValue *out
 static void every_function_of_the_host_is_native(void **state) {
     const Host *host = load(state, stressed);
     const DogModule *module = host->program->module;
+    size_t public_count = 0;
     for (uint32_t i = 0; i < module->function_count; i++) {
-        if (module->functions[i].is_pub) assert_non_null(host->program->routines[i].code->native);
+        if (!module->functions[i].is_pub) continue;
+        assert_non_null(host->program->routines[i].code->native);
+        public_count++;
     }
+    assert_int_not_equal(public_count, 0);
 }
 
 static void each_load_has_its_own_variables(void **state) {
@@ -68,7 +72,7 @@ static void the_host_calls_back_in_and_an_error_comes_out(void **state) {
     assert_ok(host, call(host, "through_host", 5, &result));
     assert_int_equal(result.as.integer, 21);
     assert_status(host, call(host, "through_host", 0, &result), DOG_THROWN, "DivideByZero");
-    assert_non_null(strstr(dog_failure(host->vm).trace, "at through_host"));
+    assert_contains(dog_failure(host->vm).trace, "at through_host");
 }
 
 static DogStatus log_change(DogVm *vm, const DogPropertyChange *change, void *host) {
@@ -101,7 +105,7 @@ static void the_host_resumes_interrupts_and_closes(void **state) {
 static void recursion_stays_within_the_allowance(void **state) {
     Host *host = load(state, (DogConfig){.max_native_stack = 32 * 1024});
     assert_status(host, host_run(host, "overflow"), DOG_THROWN, "more than 32 KiB of the C stack");
-    assert_non_null(strstr(dog_failure(host->vm).trace, "and more"));
+    assert_contains(dog_failure(host->vm).trace, "and more");
     assert_int_equal(host_result(host, "count").as.integer, 1);
 }
 

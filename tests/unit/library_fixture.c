@@ -1,12 +1,7 @@
 // tests/unit/library_fixture.c: running statements through the public API.
 #include "tests/unit/library_fixture.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
-
-#include "support/buffer.h"
+#include "tests/unit/unit.h"
 
 DogVm *load_main(DogConfig config, const char *statements, DogProgram **program) {
     static const char *const modules[] = {"io", "json", "math", "os", "random", NULL};
@@ -33,14 +28,9 @@ DogStatus run_main(DogConfig config, const char *statements) {
     return status;
 }
 
-static bool gather(void *context, const char *bytes, size_t length) {
-    dog_buffer_add(context, (DogText){bytes, length});
-    return true;
-}
-
 void assert_main_prints(const char *statements, const char *expected) {
     DogBuffer printed = dog_buffer_new(dog_allocator_default());
-    DogConfig config = {.output = {gather, &printed}, .stress_collector = true};
+    DogConfig config = {.output = dog_buffer_output(&printed), .stress_collector = true};
     assert_int_equal(run_main(config, statements), DOG_OK);
     assert_string_equal(dog_buffer_string(&printed), expected);
     dog_buffer_free(&printed);

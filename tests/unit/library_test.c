@@ -1,14 +1,8 @@
 // tests/unit/library_test.c: the built-ins under a host's limits, and when its hooks fail.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <pthread.h>
 
-#include "support/base.h"
 #include "tests/unit/library_fixture.h"
+#include "tests/unit/unit.h"
 
 // Sixty small arrays whose text would take 2^60 bytes.
 #define SHARED_DATA "var data: any = 0; for _ in 0..60 { data = [data, data]; }"

@@ -270,6 +270,12 @@ static void each_slip_in_a_statement_is_named_once(void **state) {
         {"a == 1;", "2:5 expected '=', found '=='"},
         {"a + 1;", "2:5 only a call or an assignment can stand as a statement"},
         {"i++;", "2:4 there is no '++'; write '+= 1' as a statement"},
+        {"g(a ** 2);", "2:7 there is no '**'; import math and call 'math.pow'"},
+        {"g(a === b);", "2:7 there is no '==='; write '=='"},
+        {"g(a !== b);", "2:7 there is no '!=='; write '!='"},
+        {"if a ~= b { }", "2:8 there is no '~='; write '!='"},
+        {"g(a .. b);", "2:7 a range stands only after 'in' or as a pattern; '+' joins strings, and "
+                       "'slice' takes a part"},
         {"i--;", "2:4 there is no '--'; write '-= 1' as a statement"},
         {"for (;;) { g(); }",
          "2:7 a 'for' loop is written 'for i in 0..n { }' or 'for item in items { }'"},

@@ -23,10 +23,6 @@ static DogOutput output_to(Page *page) {
     return (DogOutput){append, page};
 }
 
-static void assert_has(const Page *page, const char *words) {
-    if (strstr(page->bytes, words) == NULL) fail_msg("no '%s' in:\n%s", words, page->bytes);
-}
-
 static void tell(Host *host, DogStatus (*write)(DogVm *, DogOutput), const char *history,
                  Page *story) {
     Page dump;
@@ -155,9 +151,9 @@ static void an_error_that_the_host_passes_on_keeps_its_first_dump(void **state) 
     dog_keep_dumps(host->vm, true);
     assert_status(host, host_run(host, "outer"), DOG_THROWN, "deep");
     tell(host, dog_write_failure_dump, NULL, &story);
-    assert_has(&story, "test.dog:2: BadValue: deep\n\nCalls:\n  at inner (test.dog:2)");
-    assert_has(&story, "  at outer (test.dog:3)");
-    assert_has(&story, "call the host's relay(\"bark\", 0.5)\n");
+    assert_contains(story.bytes, "test.dog:2: BadValue: deep\n\nCalls:\n  at inner (test.dog:2)");
+    assert_contains(story.bytes, "  at outer (test.dog:3)");
+    assert_contains(story.bytes, "call the host's relay(\"bark\", 0.5)\n");
 }
 
 static void a_history_has_the_hosts_stores_among_the_scripts(void **state) {
@@ -171,9 +167,9 @@ static void a_history_has_the_hosts_stores_among_the_scripts(void **state) {
     assert_ok(host, host_run(host, "heal"));
     Page story;
     tell(host, dog_write_dump, "hp", &story);
-    assert_has(&story, "  heal (test.dog:1)           hp: 1 -> 11\n"
-                       "  the host                    hp: 11 -> 5\n"
-                       "  heal (test.dog:1)           hp: 5 -> 15\n");
+    assert_contains(story.bytes, "  heal (test.dog:1)           hp: 1 -> 11\n"
+                                 "  the host                    hp: 11 -> 5\n"
+                                 "  heal (test.dog:1)           hp: 5 -> 15\n");
 }
 
 static void a_dump_with_any_byte_changed_is_told_or_refused(void **state) {
@@ -210,7 +206,7 @@ static void a_profile_has_only_what_ran_while_it_did(void **state) {
     assert_ok(host, dog_start_profile(host->vm));
     for (int i = 0; i < 3; i++) assert_ok(host, host_run(host, "late"));
     assert_ok(host, dog_write_profile(host->vm, DOG_PROFILE_TABLES, output));
-    assert_has(&text, "Allocations: 3, ");
+    assert_contains(text.bytes, "Allocations: 3, ");
     assert_null(strstr(text.bytes, "early (test"));
     dog_stop_profile(host->vm);
     assert_ok(host, host_run(host, "late"));

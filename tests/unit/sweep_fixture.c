@@ -53,17 +53,17 @@ static Outcome perform(const Trial *trial) {
 
 // Makes a VM and does the work, refusing `count` requests from the one numbered `first`.
 static Outcome start(const Trial *trial, size_t first, size_t count) {
-    Host *host = trial->host;
-    host->requests = 0;
-    host->first_refused = first;
-    host->last_refused = first + count - 1;
+    Ledger *ledger = &trial->host->ledger;
+    ledger->requests = 0;
+    ledger->first_refused = first;
+    ledger->last_refused = first + count - 1;
     make_vm(trial);
     return perform(trial);
 }
 
 static size_t count_requests(Trial *trial) {
     trial->proper = start(trial, 1, 0);
-    return trial->host->requests;
+    return trial->host->ledger.requests;
 }
 
 static bool starts_with(const char *text, const char *start) {
@@ -80,14 +80,14 @@ static void expect(const Trial *trial, bool holds, const char *claim, const Outc
     if (holds) return;
     const Host *host = trial->host;
     fail_msg("%s %s, on heap %d with refusals from request %zu. It gave status %d: %s\n%s",
-             trial->sweep->name, claim, trial->heap, host->first_refused, outcome->status,
+             trial->sweep->name, claim, trial->heap, host->ledger.first_refused, outcome->status,
              host->vm == NULL ? "" : dog_message(host->vm), outcome->output);
 }
 
 static void recover(const Trial *trial) {
     Host *host = trial->host;
     if (host->vm != NULL) dog_collect(host->vm);
-    host->last_refused = 0;
+    host->ledger.last_refused = 0;
     if (host->vm == NULL) make_vm(trial);
     // The variables may be half changed, so only the safety of this run is known.
     if (host->program != NULL) (void)dog_run_main(host->vm, host->program, NULL);
@@ -108,22 +108,27 @@ static void refuse(const Trial *trial, size_t first, size_t count) {
     recover(trial);
 }
 
-static void sweep_heap(Host *host, const Sweep *sweep, HeapKind heap, SweepResult *result) {
-    Trial *trial = &(Trial){host, sweep, heap, .max_steps = sweep->config.max_steps};
-    size_t most_requests = sweep->most_requests;
-    size_t requests = count_requests(trial);
-    while (most_requests != 0 && requests > most_requests && trial->max_steps != 1) {
+// Halves the step budget until the work makes few enough requests. Returns whether it had to.
+static bool shorten(Trial *trial) {
+    size_t most = trial->sweep->most_requests;
+    bool is_cut_short = false;
+    while (most != 0 && trial->max_steps != 1 && count_requests(trial) > most) {
         trial->max_steps = trial->max_steps == 0 ? FIRST_BUDGET : trial->max_steps / 2;
-        requests = count_requests(trial);
-        result->is_cut_short = true;
+        is_cut_short = true;
     }
-    if (trial->heap == STRESSED_HEAP_AT_REST && requests <= MOST_UNDER_STRESS) {
-        trial->heap = STRESSED_HEAP;
-        requests = count_requests(trial);
+    return is_cut_short;
+}
+
+static void sweep_heap(Host *host, const Sweep *sweep, HeapKind heap, SweepResult *result) {
+    Trial trial = {host, sweep, heap, .max_steps = sweep->config.max_steps};
+    result->is_cut_short |= shorten(&trial);
+    if (heap == STRESSED_HEAP_AT_REST && count_requests(&trial) <= MOST_UNDER_STRESS) {
+        trial.heap = STRESSED_HEAP;
     }
+    size_t requests = count_requests(&trial);
     for (size_t first = 1; first <= requests; first++) {
         for (size_t i = 0; i < DOG_COUNT(refusal_counts); i++, result->runs++) {
-            refuse(trial, first, refusal_counts[i]);
+            refuse(&trial, first, refusal_counts[i]);
         }
     }
 }
@@ -132,7 +137,7 @@ SweepResult sweep_allocations(Host *host, const Sweep *sweep) {
     SweepResult result = {0};
     sweep_heap(host, sweep, STRESSED_HEAP_AT_REST, &result);
     sweep_heap(host, sweep, USUAL_HEAP, &result);
-    host->last_refused = 0;
+    host->ledger.last_refused = 0;
     host_restart(host, sweep->config);
     return result;
 }

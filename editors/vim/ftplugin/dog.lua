@@ -4,6 +4,8 @@ if vim.fn.executable("dog") == 0 then
 end
 
 -- Gives nil outside a repository. In a submodule or a linked work tree, `.git` is a file.
+---@param folder string
+---@return string?
 local function repository_around(folder)
   if vim.fn.getftype(folder .. "/.git") ~= "" then
     return folder
