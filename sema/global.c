@@ -105,14 +105,32 @@ bool dog_global_is_declared_after(const DogSymbol *symbol, uint32_t offset) {
     return symbol->global != NULL && offset < symbol->global->end;
 }
 
+static bool is_known(const DogSymbol *symbol) {
+    if (symbol->global == NULL || symbol->global->progress == DOG_FINISHED) return true;
+    return symbol->kind == DOG_SYMBOL_VARIABLE && !dog_sema_is_invalid(symbol->type);
+}
+
+// Whether the code being checked is a variable's initialiser itself, and not a closure in one.
+static bool is_direct(const DogChecker *checker) {
+    return checker->body->parent == NULL &&
+           checker->globals->current->kind != DOG_AST_DECLARE_CONST;
+}
+
 bool dog_global_is_ready(DogChecker *checker, const DogSymbol *symbol) {
-    DogGlobal *global = symbol->global;
-    if (global == NULL || global->progress == DOG_FINISHED) return true;
-    if (symbol->kind == DOG_SYMBOL_VARIABLE && !dog_sema_is_invalid(symbol->type)) return true;
-    if (global->progress == DOG_NOT_STARTED) {
-        DOG_PUSH(checker->arena, &checker->globals->stack, global);
+    if (is_known(symbol)) return true;
+    if (symbol->global->progress == DOG_NOT_STARTED) {
+        DOG_PUSH(checker->arena, &checker->globals->stack, symbol->global);
     }
     return false;
+}
+
+// An initialiser cannot call a later variable directly. To wait for that one's type would only
+// make a false cycle, as in `let best = max(1, 2); let max = best + 1;`.
+bool dog_global_is_ready_for_call(DogChecker *checker, const DogSymbol *symbol) {
+    if (is_known(symbol)) return true;
+    if (is_direct(checker) && symbol->global->order > checker->globals->current->order)
+        return false;
+    return dog_global_is_ready(checker, symbol);
 }
 
 static DogExpression *name_variable(DogChecker *checker, const DogSymbol *symbol, uint32_t offset) {
@@ -127,12 +145,12 @@ static void add_use(DogChecker *checker, Use use) {
     DogGlobals *globals = checker->globals;
     if (globals == NULL || use.symbol->file != checker->file || checker->is_muted) return;
     use.user = globals->current;
-    use.is_direct = checker->body->parent == NULL && use.user->kind != DOG_AST_DECLARE_CONST;
+    use.is_direct = is_direct(checker);
     DOG_PUSH(checker->arena, &globals->uses, use);
 }
 
 void dog_global_pass_over(DogChecker *checker, const DogSymbol *symbol, DogSpan span) {
-    if (dog_global_is_ready(checker, symbol)) return;
+    if (is_known(symbol)) return;
     add_use(checker, (Use){.symbol = symbol, .span = span, .is_cyclic = true, .is_passed = true});
 }
 
@@ -178,8 +196,9 @@ static void check_uses(DogChecker *checker, const DogGlobals *globals) {
     for (uint32_t i = 0; i < globals->uses.count; i++) {
         const Use *use = &globals->uses.items[i];
         const DogGlobal *used = use->symbol->global;
-        if (!is_real(use) || !use->is_cyclic || used->has_errors) continue;
-        if (has_early_use && use->is_direct) continue;
+        if (!is_real(use) || !use->is_cyclic || (has_early_use && use->is_direct)) continue;
+        // After a call went to the wrong function, this is the cause of the other errors.
+        if (used->has_errors && !use->is_passed) continue;
         dog_sema_error(checker, use->span,
                        "the type of '%s' is not known yet, as its initialiser depends on it",
                        use->symbol->name->bytes);

@@ -14,6 +14,9 @@ void dog_check_globals(DogChecker *checker);
 // Whether a constant's value, or a variable's type, is known yet.
 bool dog_global_is_ready(DogChecker *checker, const DogSymbol *symbol);
 
+// The same for a variable whose name is called, and which may hide nothing.
+bool dog_global_is_ready_for_call(DogChecker *checker, const DogSymbol *symbol);
+
 // Notes that a call went past this symbol, to one of the same name further out. If it is a variable
 // of a type not yet known, and that proves to be a function, the call is an error.
 void dog_global_pass_over(DogChecker *checker, const DogSymbol *symbol, DogSpan span);

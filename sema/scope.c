@@ -59,7 +59,7 @@ DogSymbol *dog_scope_find_local(const DogChecker *checker, const DogName *name) 
 // A field or property that is not a function hides nothing from a call.
 static bool is_passed_by_call(DogChecker *checker, const DogSymbol *symbol) {
     if (symbol->kind == DOG_SYMBOL_VARIABLE) {
-        if (!dog_global_is_ready(checker, symbol)) return true;
+        if (!dog_global_is_ready_for_call(checker, symbol)) return true;
     } else if (symbol->kind != DOG_SYMBOL_FIELD) {
         return false;
     }
