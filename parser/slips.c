@@ -58,8 +58,10 @@ static const char *foreign_operator(Scene *scene) {
 }
 
 static const char *range_as_value(Scene *scene) {
-    if (!is_word(scene, scene->token, "..") || !fits(scene, DOG_TOKEN_AND)) return NULL;
-    return "a range stands only after 'in' or as a pattern; '+' joins strings, and 'slice' takes a "
+    DogTokenKind kind = scene->token.kind;
+    if (kind != DOG_TOKEN_DOT_DOT && kind != DOG_TOKEN_DOT_DOT_EQUAL) return NULL;
+    if (!fits(scene, DOG_TOKEN_AND)) return NULL;
+    return "a range stands only in a 'for' loop; '+' joins strings, and 'slice' takes a "
            "part";
 }
 

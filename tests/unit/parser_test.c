@@ -274,7 +274,7 @@ static void each_slip_in_a_statement_is_named_once(void **state) {
         {"g(a === b);", "2:7 there is no '==='; write '=='"},
         {"g(a !== b);", "2:7 there is no '!=='; write '!='"},
         {"if a ~= b { }", "2:8 there is no '~='; write '!='"},
-        {"g(a .. b);", "2:7 a range stands only after 'in' or as a pattern; '+' joins strings, and "
+        {"g(a .. b);", "2:7 a range stands only in a 'for' loop; '+' joins strings, and "
                        "'slice' takes a part"},
         {"i--;", "2:4 there is no '--'; write '-= 1' as a statement"},
         {"for (;;) { g(); }",
