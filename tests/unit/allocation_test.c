@@ -78,7 +78,12 @@ static void sweep_programs(Host *host, Work *work, Share share) {
         char *path = programs.gl_pathv[i];
         DogModule *module = NULL;
         bool compiles = work == compile_write_and_read;
-        if (!compiles && compile_program(compiler, path, &module) != DOG_OK) continue;
+        DogStatus status = compiles ? DOG_OK : compile_program(compiler, path, &module);
+        if (status != DOG_OK) {
+            if (status != DOG_COMPILE_ERROR) fail_msg("%s", dog_message(compiler));
+            if (are_chosen) print_message("%s does not compile here, so it is not run\n", path);
+            continue;
+        }
         sweep.name = path;
         sweep.subject = compiles ? (void *)path : module;
         SweepResult result = sweep_allocations(host, &sweep);

@@ -1,10 +1,12 @@
-// tests/unit/api_allocation_test.c: refuses each allocation in turn, in each function of dog.h.
+// tests/unit/api_allocation_test.c: refuses each allocation in turn, through the functions of
+// dog.h.
 //
 // Those that compile, read and load a program are in allocation_test.c, as is most of the library.
 // Native code is in api_native_test.c.
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "support/file.h"
 #include "tests/unit/sweep_fixture.h"
 
 static DogStatus log_value(Host *host, DogValue value) {
@@ -75,11 +77,17 @@ static DogStatus log_change(DogVm *vm, const DogPropertyChange *change, void *ho
     return log_value(host, change->now);
 }
 
+static DogStatus object(DogVm *vm, const DogPropertyChange *change, void *context) {
+    (void)context;
+    return dog_throw(vm, "BadValue", "not %s", change->now.as.string.bytes);
+}
+
 static DogStatus use_properties(Host *host, void *subject) {
     (void)subject;
     DogVm *vm = host->vm;
     TRY(load(host, "import rules;"
                    "pub var turn = \"\"; on turn(old) { rules.title += turn; }"
+                   "pub fn try_turn() { try { turn = `x`; } catch e { write(e.message, ` `); } }"
                    "pub props Pup { table toys: [string: string]; }"));
     DogValue variables, imported, turn, watch, pup, toys, names;
     TRY(dog_variables(vm, host->program, &variables));
@@ -89,6 +97,8 @@ static DogStatus use_properties(Host *host, void *subject) {
     TRY(dog_set(vm, variables, turn, dog_string("st")));
     TRY(dog_cancel(vm, watch));
     TRY(dog_set(vm, variables, turn, dog_string("unheard")));
+    TRY(dog_watch(vm, variables, turn, object, NULL, NULL));
+    TRY(call(host, "try_turn", NULL, 0));
     TRY(dog_make(vm, host->program, "Pup", NULL, 0, &pup));
     TRY(dog_watch(vm, pup, dog_string("age"), log_change, host, NULL));
     TRY(dog_watch(vm, pup, dog_string("toys"), log_change, host, NULL));
@@ -102,7 +112,7 @@ static DogStatus use_properties(Host *host, void *subject) {
 
 static void properties_and_watchers_survive(void **state) {
     assert_survives_refusals(*state, use_properties, (DogConfig){0},
-                             "Top1st 3 red nil [\"toys\", \"age\"] ");
+                             "Top1st not x 3 red nil [\"toys\", \"age\"] ");
 }
 
 static DogStatus shout(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
@@ -366,25 +376,29 @@ static void long_texts_survive(void **state) {
 static DogStatus use_system(Host *host, void *subject) {
     (void)subject;
     rewind(stdin);
-    TRY(load(host, "import io; import os;"
-                   "fn main() { let folder = os.args()[0]; let path = folder + `/notes`;"
-                   "    io.write_file(path, io.read_line() ?? ``);"
-                   "    io.append_file(path, io.read_all());"
-                   "    io.eprint(io.read_file(path), os.env(`PATH`));"
-                   "    write(io.read_file(path).len(), io.list_dir(folder), io.exists(path)); }"));
+    TRY(dog_load_file(host->vm, "main.dog", NULL, &host->program));
     return dog_run_main(host->vm, host->program, NULL);
 }
 
 static void files_and_standard_input_survive(void **state) {
+    const char *source =
+        "import io; import os;"
+        "fn main() { let folder = os.args()[0]; let path = folder + `/notes`;"
+        "    io.write_file(path, io.read_line() ?? ``);"
+        "    io.append_file(path, io.read_all());"
+        "    io.eprint(io.read_file(path), os.env(`PATH`));"
+        "    write(io.read_file(path).len(), io.list_dir(folder), io.exists(path)); }";
     char folder[] = P_tmpdir "/dog-allocation-XXXXXX";
     assert_non_null(mkdtemp(folder));
     assert_int_equal(chdir(folder), 0);
+    assert_int_equal(dog_file_replace("main.dog", dog_text_of(source)), 0);
     assert_non_null(freopen("input", "w+", stdin));
     fprintf(stdin, "%1000d\n%9000d", 1, 2);
     DogConfig config = {.standard_modules = (const char *[]){"io", "os", NULL},
                         .arguments = (const char *[]){folder, NULL}};
-    assert_survives_refusals(*state, use_system, config, "10000[\"input\", \"notes\"]true");
-    assert_int_equal(unlink("input") | unlink("notes") | rmdir(folder), 0);
+    assert_survives_refusals(*state, use_system, config,
+                             "10000[\"input\", \"main.dog\", \"notes\"]true");
+    assert_int_equal(unlink("input") | unlink("main.dog") | unlink("notes") | rmdir(folder), 0);
 }
 
 int main(void) {

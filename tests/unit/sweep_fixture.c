@@ -66,13 +66,11 @@ static size_t count_requests(Trial *trial) {
     return trial->host->ledger.requests;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
+static bool is_start_of(const Outcome *outcome, const Outcome *proper) {
+    return dog_text_starts_with(dog_text_of(proper->output), outcome->output);
 }
 
-// A collection that a refusal forces costs steps, so a budget may run out at another place.
-static bool agrees(const Outcome *outcome, const Outcome *proper) {
-    if (outcome->status == DOG_OUT_OF_STEPS) return starts_with(proper->output, outcome->output);
+static bool is_same(const Outcome *outcome, const Outcome *proper) {
     return outcome->status == proper->status && strcmp(outcome->output, proper->output) == 0;
 }
 
@@ -86,25 +84,29 @@ static void expect(const Trial *trial, bool holds, const char *claim, const Outc
 
 static void recover(const Trial *trial) {
     Host *host = trial->host;
-    if (host->vm != NULL) dog_collect(host->vm);
+    if (host->vm != NULL) {
+        while (!dog_collect_step(host->vm, 1)) continue;
+        dog_collect(host->vm);
+    }
     host->ledger.last_refused = 0;
     if (host->vm == NULL) make_vm(trial);
     // The variables may be half changed, so only the safety of this run is known.
     if (host->program != NULL) (void)dog_run_main(host->vm, host->program, NULL);
     Outcome outcome = perform(trial);
-    expect(trial, agrees(&outcome, &trial->proper), "must work afterwards", &outcome);
+    expect(trial, is_same(&outcome, &trial->proper), "must work afterwards", &outcome);
 }
 
 static void refuse(const Trial *trial, size_t first, size_t count) {
     const Host *host = trial->host;
     Outcome outcome = start(trial, first, count);
-    if (outcome.status != DOG_OUT_OF_MEMORY) {
-        expect(trial, agrees(&outcome, &trial->proper), "must do as it would have", &outcome);
-        return;
+    if (is_same(&outcome, &trial->proper)) return;
+    // A collection that a refusal forces costs steps, so a budget may run out sooner.
+    if (outcome.status != DOG_OUT_OF_STEPS) {
+        expect(trial, outcome.status == DOG_OUT_OF_MEMORY, "must do as it would have", &outcome);
+        bool is_explained = host->vm == NULL || strstr(dog_message(host->vm), "memory") != NULL;
+        expect(trial, is_explained, "must say that memory ran out", &outcome);
     }
-    bool is_explained = host->vm == NULL || strstr(dog_message(host->vm), "memory") != NULL;
-    expect(trial, is_explained, "must say that memory ran out", &outcome);
-    expect(trial, starts_with(trial->proper.output, outcome.output), "must stop there", &outcome);
+    expect(trial, is_start_of(&outcome, &trial->proper), "must stop there", &outcome);
     recover(trial);
 }
 
