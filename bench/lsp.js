@@ -34,7 +34,9 @@ fn fight${n}(unit: Unit${n}, blows: [int]) -> int {
 }
 
 function residentMebibytes(pid) {
-  return (Number(fs.readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1]) / 1024).toFixed(1);
+  const found = fs.readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/);
+  assert.ok(found);
+  return (Number(found[1]) / 1024).toFixed(1);
 }
 
 function processorMilliseconds(pid) {
@@ -68,6 +70,7 @@ async function main(lines = 10000, edits = 1000) {
     editor.notify("textDocument/didChange", { textDocument, contentChanges: [{ range, text: typed }] });
   });
 
+  /** @type {Record<string, { waited: number, used: number }[]>} */
   const times = { diagnostics: [], "completion of members": [], "completion of all names": [] };
   for (let edit = 1; edit <= edits; edit++) {
     const isMember = edit % 2 === 0;

@@ -23,7 +23,7 @@ class Editor extends DebugClient {
     return new Promise((resolve) => this.once(name, ({ body }) => resolve(body)));
   }
 
-  async ask(command, args = undefined) {
+  async ask(command, args) {
     return (await this.customRequest(command, args)).body;
   }
 
@@ -64,7 +64,7 @@ class Editor extends DebugClient {
     return this.members(scopes[index].variablesReference);
   }
 
-  async value(expression, frame = undefined) {
+  async value(expression, frame) {
     return (await this.ask("evaluate", { expression, frameId: frame?.id })).result;
   }
 }

@@ -9,13 +9,13 @@ const ROOT = path.resolve(__dirname, "../..");
 const DOG = path.resolve(process.env.DOG ?? path.join(ROOT, "build/dog"));
 
 // All that a test writes goes when its process ends, even by a failure or a signal.
-const SCRATCH = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "dog-test-")));
-process.on("exit", () => fs.rmSync(SCRATCH, { recursive: true }));
+const SCRATCH = fs.mkdtempDisposableSync(path.join(fs.realpathSync(os.tmpdir()), "dog-test-"));
+process.on("exit", () => SCRATCH.remove());
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 // Its name has to be percent-encoded in a URI.
 function scratchFolder() {
-  return fs.mkdtempSync(path.join(SCRATCH, "狗 #%"));
+  return fs.mkdtempSync(path.join(SCRATCH.path, "狗 #%"));
 }
 
 // Gives the file's full path.

@@ -14,8 +14,9 @@ const TOKENS = fs.readFileSync(path.join(ROOT, "lexer/token.h"), "utf8");
 
 // The quoted words of one of the lexer's lists.
 function wordsOf(list) {
-  const [definition] = TOKENS.match(new RegExp(`define ${list}[^]*?\n\n`));
-  return definition.match(/(?<=")\w+(?=")/g);
+  const words = TOKENS.match(new RegExp(`define ${list}[^]*?\n\n`))?.[0].match(/(?<=")\w+(?=")/g);
+  assert.ok(words, `the lexer has no ${list}`);
+  return words;
 }
 
 const RESERVED = wordsOf("DOG_RESERVED_WORDS");
@@ -71,7 +72,7 @@ function assertKinds(kinds) {
 }
 
 test("a case shows each soft keyword at work", () => {
-  const shown = CASES.filter(([, kind]) => kind === "keyword").map(([line]) => line.match(/‸(\w+)/)[1]);
+  const shown = CASES.filter(([, kind]) => kind === "keyword").map(([line]) => line.match(/‸(\w+)/)?.[1]);
   assert.deepEqual(SOFT.filter((word) => !shown.includes(word)), []);
 });
 
@@ -82,6 +83,7 @@ test("VS Code's grammar gives each case its kind", async () => {
     onigLib: Promise.resolve(oniguruma),
     loadGrammar: async () => JSON.parse(fs.readFileSync(file, "utf8")),
   }).loadGrammar("source.dog");
+  assert.ok(grammar);
   const kinds = {
     keyword: /^(keyword|storage)|\.language/, number: /numeric/, string: /^string/, escape: /^constant\.character/,
     comment: /^comment/, mistake: /^invalid/,
@@ -90,7 +92,8 @@ test("VS Code's grammar gives each case its kind", async () => {
   assertKinds(LINES.map((line, i) => {
     const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
     state = ruleStack;
-    const scope = tokens.find(({ endIndex }) => endIndex > BEFORE_MARKS[i].length).scopes.at(-1);
+    const scope = tokens.find(({ endIndex }) => endIndex > BEFORE_MARKS[i].length)?.scopes.at(-1);
+    assert.ok(scope);
     return Object.keys(kinds).find((kind) => kinds[kind].test(scope)) ?? "plain";
   }));
 });

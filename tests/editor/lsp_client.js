@@ -55,6 +55,7 @@ class Editor {
     this.buffers = new Map();
     this.published = new Map();
     this.version = 0;
+    this.position = { line: 0, character: 0 };
     this.greeting = undefined; // the answer to `initialize`
     this.onDiagnostics = undefined; // for a caller that must hear of them as they come
     this.process = spawn(DOG, ["lsp", ...options], { cwd: this.folder, stdio: ["pipe", "pipe", "inherit"] });

@@ -116,7 +116,7 @@ test("every prefix of an example can be asked about as it is typed", async (t) =
     const [items] = await Promise.all(methods.map((method) => editor.ask(method, { context: {} })));
     const typed = editor.text("typed.dog");
     if (/^[^"/\n]*[a-z]\.$/.test(typed.split("\n").at(-1)) && example[typed.length] !== ".") {
-      const member = example.slice(typed.length).match(/^\w+/)[0];
+      const member = example.slice(typed.length).match(/^\w+/)?.[0];
       assert.ok(items.some(({ label }) => label === member), `no ${member} after ${typed.slice(-40)}`);
       membersOffered++;
     }

@@ -59,7 +59,7 @@ test("a hover gives the type, the comment and the slot", async (t) => {
   ]) {
     const { contents, range } = await ask(source);
     assert.equal(contents.value, [`\`\`\`dog\n${declaration}\n\`\`\``, ...rest].join("\n\n"));
-    assert.equal(editor.quote("game.dog", range), source.match(/[\p{L}]*‸[\p{L}]*/u)[0].replace("‸", ""));
+    assert.equal(editor.quote("game.dog", range), source.match(/[\p{L}]*‸[\p{L}]*/u)?.[0].replace("‸", ""));
   }
   assert.equal(await ask(inMain("print( ‸ 1);")), null);
 });
