@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 
 # The public header holds the version, so that it is written once.
 file(STRINGS include/dog.h version_line REGEX "^#define DOG_VERSION ")

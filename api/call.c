@@ -271,5 +271,5 @@ static DogStatus end(DogVm *vm, void *context) {
 }
 
 DogStatus dog_close(DogVm *vm, DogValue coroutine) {
-    return steer(vm, coroutine, end, (Steering){0}, NULL);
+    return steer(vm, coroutine, end, (Steering){}, NULL);
 }

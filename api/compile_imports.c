@@ -43,7 +43,7 @@ DogSource *dog_imports_resolve(void *context, DogArena *arena, const char *path,
     DogImports *imports = context;
     const DogCompileOptions *options = imports->options;
     if (options->resolve != NULL) {
-        DogText text = {0};
+        DogText text = {};
         text.bytes = options->resolve(options->context, import_name(arena, path), &text.length);
         if (text.bytes != NULL) return add_source(imports, arena, path, text);
     }
@@ -72,13 +72,13 @@ DogLinkedSource dog_imports_find_link(void *context, DogArena *arena, const char
                                       const char **reason) {
     DogImports *imports = context;
     const DogMapValue *found = dog_map_find_text(&imports->linked, dog_text_of(name));
-    if (found == NULL) return (DogLinkedSource){0};
+    if (found == NULL) return (DogLinkedSource){};
     const DogFileOrigin *origin = found->constant;
     const DogModule *module = origin->program->module;
     const DogFile *file = &module->files[origin->file];
     if (file->source.length == 0 && declares_something(module, origin->file)) {
         *reason = "the linked program was built without its source";
-        return (DogLinkedSource){0};
+        return (DogLinkedSource){};
     }
     const char *outer = file->outer == DOG_NONE ? NULL : module->files[file->outer].name;
     const DogMapValue *chosen = dog_map_find_text(&imports->outers, dog_text_of(name));

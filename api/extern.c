@@ -132,13 +132,13 @@ static bool call_general(DogVm *vm, const DogSlot *inputs, DogSlot *outputs,
 // addresses in registers across the call.
 typedef struct PlainCall {
     DogHostScope scope;
-    _Alignas(max_align_t) DogValue result;
+    alignas(max_align_t) DogValue result;
 } PlainCall;
 
 // Out of line, so that the usual ending saves few registers.
 static DOG_NO_INLINE DogWordResult finish_unusually(DogVm *vm, DogStatus status) {
     PlainCall *call = (PlainCall *)dog_host(vm)->scope;
-    DogWordResult result = {0};
+    DogWordResult result = {};
     result.succeeded = status == DOG_OK && vm->halt == DOG_OK
                            ? take_outputs(vm, call->scope.routine, &call->result, &result.value)
                            : dog_host_pass_on(vm, status);
@@ -155,7 +155,7 @@ DOG_INLINE DogWordResult call_with_plain(DogVm *vm, const DogHostRoutine *self,
     for (size_t i = 0; i < count; i++) {
         dog_plain_value(function->shape.input_kinds[i], inputs[i], &values[i]);
     }
-    dog_plain_value(function->shape.output_kind, (DogSlot){0}, &call.result);
+    dog_plain_value(function->shape.output_kind, (DogSlot){}, &call.result);
     dog_ring_note_call(&vm->ring, DOG_RING_EXTERN, vm->run->frame->step, self, inputs, count);
 
     dog_handles_open_scope(vm, &call.scope, self);
@@ -229,8 +229,7 @@ void *dog_extern_pointer(const DogObject *object) {
     return ((const ExternObject *)object)->pointer;
 }
 
-void dog_extern_finalise(DogVm *vm, DogObject *dead) {
-    (void)vm;
+void dog_extern_finalise(DogVm *, DogObject *dead) {
     const ExternObject *object = (const ExternObject *)dead;
     object->definition->finalise(object->pointer, object->definition->context);
 }

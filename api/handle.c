@@ -170,7 +170,7 @@ void dog_handles_free(DogVm *vm) {
         dog_allocator_free(allocator, handles->items[i], sizeof(DogHandle));
     }
     dog_allocator_free(allocator, handles->items, handles->capacity * sizeof *handles->items);
-    *handles = (DogHandles){0};
+    *handles = (DogHandles){};
 }
 
 static bool claims_a_handle(DogValue value) {

@@ -51,7 +51,7 @@ static void configure(DogVm *vm, const DogConfig *config) {
 }
 
 DogVm *dog_new_vm(const DogConfig *config) {
-    DogConfig full = with_defaults(config == NULL ? (DogConfig){0} : *config);
+    DogConfig full = with_defaults(config == NULL ? (DogConfig){} : *config);
     DogHost *host = dog_allocator_take(&full.allocator, sizeof *host);
     if (host == NULL) return NULL;
     memset((char *)host + sizeof host->vm, 0, sizeof *host - sizeof host->vm);

@@ -222,7 +222,7 @@ DogStatus dog_run_main(DogVm *vm, DogProgram *program, int64_t *exit_status) {
         return dog_host_fail(vm, DOG_NOT_FOUND, "%s has no 'fn main()' or 'fn main() -> int'",
                              dog_module_entry_file(load->module)->path);
     }
-    DogSlot result = {0};
+    DogSlot result = {};
     dog_host_renew_budget(vm);
     DogStatus status = dog_runner_call(vm, load->program->callees[index], NULL, &result);
     if (exit_status != NULL) *exit_status = status == DOG_OK ? result.integer : 0;

@@ -82,9 +82,9 @@ static DogStatus fill_default(DogVm *vm, const DogType *record, const DogField *
     const DogType *type = field->type;
     switch (type->kind) {
     case DOG_TYPE_STRING: slots->string = dog_string_empty(vm); return DOG_OK;
-    case DOG_TYPE_ARRAY: return make_array(vm, type, (Inputs){0}, slots);
-    case DOG_TYPE_TABLE: return make_table(vm, type, (Inputs){0}, slots);
-    case DOG_TYPE_STRUCT: return fill_fields(vm, type, (Inputs){0}, slots, depth + 1);
+    case DOG_TYPE_ARRAY: return make_array(vm, type, (Inputs){}, slots);
+    case DOG_TYPE_TABLE: return make_table(vm, type, (Inputs){}, slots);
+    case DOG_TYPE_STRUCT: return fill_fields(vm, type, (Inputs){}, slots, depth + 1);
     default:
         if (!dog_type_is_reference(type)) return DOG_OK;
         return dog_host_fail(vm, DOG_MISUSE,

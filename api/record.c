@@ -114,7 +114,7 @@ static bool give_change(DogVm *vm, const DogWatch *watch, const DogChange *chang
 }
 
 static bool tell_host(DogVm *vm, const DogChange *change, const DogWatch *watch) {
-    DogPropertyChange given = {0};
+    DogPropertyChange given = {};
     DogHostScope scope;
     dog_handles_open_scope(vm, &scope, NULL);
     DogStatus status = give_change(vm, watch, change, &given)
@@ -135,7 +135,7 @@ static DogStatus add_watcher(DogVm *vm, void *context) {
     const Watching *job = context;
     DogSet *set = job->set->reference.set;
     uint32_t index = 0;
-    DogSlot name = {0};
+    DogSlot name = {};
     DogStatus status = find(vm, job->set, job->key, &index);
     if (status == DOG_OK && index == DOG_NONE) {
         status = dog_convert_in(vm, "the key", &dog_type_string, job->key, &name);

@@ -35,16 +35,14 @@ static void keep_dump(DogVm *vm, DogDumpCause cause) {
     dog_dump_take(vm, &cause, recorder->recording, &recorder->dump);
 }
 
-static void dump_error(DogVm *vm, DogObserver *self, DogError *error, bool is_caught) {
-    (void)self;
+static void dump_error(DogVm *vm, DogObserver *, DogError *error, bool is_caught) {
     if (is_caught || !has_calls(vm)) return;
     dog_heap_collect(vm); // or the dump would show coroutines that were abandoned
     keep_dump(vm, (DogDumpCause){DOG_THROWN, dog_text_of(error->kind->name),
                                  dog_string_text(error->message)});
 }
 
-static void dump_halt(DogVm *vm, DogObserver *self) {
-    (void)self;
+static void dump_halt(DogVm *vm, DogObserver *) {
     if (vm->halt == DOG_EXITED || vm->run == NULL) return;
     keep_dump(vm, (DogDumpCause){.status = vm->halt,
                                  .message = dog_text_of(dog_host_halt_reason(vm, vm->halt))});
@@ -93,7 +91,7 @@ DogStatus dog_inspect_dump(DogVm *vm, const void *bytes, size_t length,
     DogBuffer reason = dog_host_buffer(vm);
     DogStatus status =
         dog_dump_inspect((DogText){bytes, length},
-                         options == NULL ? &(DogInspectOptions){0} : options, output, &reason);
+                         options == NULL ? &(DogInspectOptions){} : options, output, &reason);
     if (status != DOG_OK) return dog_host_fail_with(vm, status, &reason);
     dog_buffer_free(&reason);
     return DOG_OK;

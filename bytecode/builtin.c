@@ -31,7 +31,7 @@ const DogBuiltinConstant dog_builtin_constants[] = {
 #define DOG_MATH_CONSTANT(text, kind, value, meaning)                                              \
     {.name = (text), .type = &dog_type_##kind, .MEMBER_##kind = (value), .doc = (meaning)},
 #include "bytecode/builtins.def"
-    {0},
+    {},
 };
 
 const DogBuiltin *dog_builtin_find(const char *owner, DogText name) {

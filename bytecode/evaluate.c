@@ -13,8 +13,7 @@
     case DOG_OP_##ID:                                                                              \
         return dog_##name##_##kind(left->INPUT_##kind, right->integer, &result->INPUT_##kind)
 #define UNARY(ID, name, kind, output)                                                              \
-    case DOG_OP_##ID:                                                                              \
-        return dog_##name##_##kind(left->INPUT_##kind, &result->INPUT_##output)
+    case DOG_OP_##ID: return dog_##name##_##kind(left->INPUT_##kind, &result->INPUT_##output)
 
 #define NUMBER_CASES(KIND, kind)                                                                   \
     BINARY(ADD_##KIND, add, kind);                                                                 \

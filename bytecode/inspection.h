@@ -24,7 +24,7 @@ typedef struct DogInspection {
 // Allows work in proportion to the module's size.
 DogInspection dog_inspection_new(DogModule *module, size_t size, DogBuffer *reason);
 
-_Noreturn void dog_refuse(DogInspection *inspection, const char *pattern, ...) DOG_PRINTF(2, 3);
+[[noreturn]] void dog_refuse(DogInspection *inspection, const char *pattern, ...) DOG_PRINTF(2, 3);
 
 // A few bytes can describe a wide struct or a long list, and then use it many times. Every cost
 // that bytes do not pay for is counted here, before it is met, and that keeps loading linear.

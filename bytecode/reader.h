@@ -33,7 +33,7 @@ typedef struct DogReader {
 } DogReader;
 
 // Refuses the module, naming the byte that was reached.
-_Noreturn void dog_reader_reject(DogReader *reader, const char *fault);
+[[noreturn]] void dog_reader_reject(DogReader *reader, const char *fault);
 
 uint64_t dog_reader_long_number(DogReader *reader);
 

@@ -32,7 +32,7 @@ static const DogType *const *read_list(DogReader *reader, DogArena *arena, uint3
 
 static const DogType *read_function_type(DogReader *reader, DogTypeTable *table) {
     DogArena *scratch = reader->inspection->scratch;
-    DogSignature signature = {0};
+    DogSignature signature = {};
     signature.parameters = read_list(reader, scratch, &signature.parameter_count);
     signature.results = read_list(reader, scratch, &signature.result_count);
     signature.yields = dog_reader_flag(reader);

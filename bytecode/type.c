@@ -14,7 +14,13 @@ static const DogLayout object_layout = {1, true, object_slots};
 enum { FIRST_KIND_ID = DOG_TYPE_ARRAY, FIRST_FREE_ID = FIRST_KIND_ID + DOG_ERROR_KIND_COUNT };
 
 #define PRIMITIVE(KIND, text, ...)                                                                 \
-    { .kind = (KIND), .id = (KIND), .name = (text), .file = "", .value = {__VA_ARGS__}, }
+    {                                                                                              \
+        .kind = (KIND),                                                                            \
+        .id = (KIND),                                                                              \
+        .name = (text),                                                                            \
+        .file = "",                                                                                \
+        .value = {__VA_ARGS__},                                                                    \
+    }
 
 const DogType dog_type_int = PRIMITIVE(DOG_TYPE_INT, "int", 1, false, bits_slots);
 const DogType dog_type_int128 = PRIMITIVE(DOG_TYPE_INT128, "int128", 2, false, bits_slots);
@@ -164,7 +170,7 @@ DogType *dog_type_declare(DogTypeTable *table, DogTypeKind kind, const char *fil
     type->file = file;
     type->name = name;
     if (kind == DOG_TYPE_ENUM) type->value = dog_type_int.value;
-    if (kind == DOG_TYPE_STRUCT || kind == DOG_TYPE_ERROR_KIND) type->value = (DogLayout){0};
+    if (kind == DOG_TYPE_STRUCT || kind == DOG_TYPE_ERROR_KIND) type->value = (DogLayout){};
     return type;
 }
 

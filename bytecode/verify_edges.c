@@ -13,8 +13,8 @@ typedef struct Search {
     uint32_t reach; // that a range needs in order to cover the target
 } Search;
 
-static _Noreturn void refuse_edge(DogVerifier *verifier, const DogVariable *variable,
-                                  uint32_t target) {
+[[noreturn]] static void refuse_edge(DogVerifier *verifier, const DogVariable *variable,
+                                     uint32_t target) {
     dog_refuse(verifier->inspection,
                "%s is live at instruction %u, but holds no value on the way there",
                dog_verify_describe(verifier, variable), target);

@@ -13,14 +13,15 @@ bool dog_verify_has_part(DogInspection *inspection, const DogType *whole, uint32
     return false;
 }
 
-static _Noreturn void refuse_operand(DogVerifier *verifier, uint32_t position, const char *fault) {
+[[noreturn]] static void refuse_operand(DogVerifier *verifier, uint32_t position,
+                                        const char *fault) {
     DogOperand operand = verifier->instruction->operands[position];
     dog_refuse(verifier->inspection, "operand %u (%c%u) %s", position + 1,
                dog_place_letter(operand.place), operand.index, fault);
 }
 
-static _Noreturn void refuse_type(DogVerifier *verifier, uint32_t position, const DogType *type,
-                                  const char *found) {
+[[noreturn]] static void refuse_type(DogVerifier *verifier, uint32_t position, const DogType *type,
+                                     const char *found) {
     bool is_written = position < verifier->instruction->result_count;
     refuse_operand(verifier, position,
                    dog_arena_format(verifier->arena, "is %s as %s, but is %s",

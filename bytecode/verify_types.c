@@ -105,7 +105,7 @@ static void verify_interface(DogInspection *inspection, const DogMap *methods,
 }
 
 static void verify_methods(DogInspection *inspection, DogArena *arena, const DogType *type) {
-    DogMap methods = {0};
+    DogMap methods = {};
     for (uint32_t i = 0; i < type->method_count; i++) {
         const DogMethod *method = &type->methods[i];
         verify_method(inspection, type, method);

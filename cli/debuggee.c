@@ -4,7 +4,7 @@
 #include "api/load.h"
 
 int dog_debuggee_open(DogDebuggee *debuggee, const DogOptions *options, DogDebugConfig config) {
-    *debuggee = (DogDebuggee){0};
+    *debuggee = (DogDebuggee){};
     DogOptions unoptimised = *options;
     unoptimised.unoptimised = true;
     DogScript *script = &debuggee->script;
@@ -19,7 +19,7 @@ int dog_debuggee_open(DogDebuggee *debuggee, const DogOptions *options, DogDebug
 void dog_debuggee_close(DogDebuggee *debuggee) {
     dog_debug_end(debuggee->debugger);
     dog_script_close(&debuggee->script);
-    *debuggee = (DogDebuggee){0};
+    *debuggee = (DogDebuggee){};
 }
 
 DogStatus dog_debuggee_run(DogDebuggee *debuggee, int *exit_status) {

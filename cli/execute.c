@@ -60,8 +60,7 @@ static DogVm *running_vm; // for the signal handler
 static volatile sig_atomic_t was_interrupted;
 static struct sigaction action_before;
 
-static void on_interrupt(int signal_number) {
-    (void)signal_number;
+static void on_interrupt(int) {
     was_interrupted = 1;
     dog_stop(running_vm);
 }

@@ -64,6 +64,6 @@ int dog_history_open(const char *name, DogBuffer *lines) {
 }
 
 void dog_history_add(int descriptor, DogText line) {
-    ssize_t written = descriptor < 0 ? 0 : write(descriptor, line.bytes, line.length);
-    (void)written;
+    if (descriptor < 0) return;
+    [[maybe_unused]] ssize_t written = write(descriptor, line.bytes, line.length);
 }

@@ -36,8 +36,7 @@ static DogLineEditor *editor_of(EditLine *edit) {
 
 static const char *give_prompt(EditLine *edit) { return editor_of(edit)->prompt; }
 
-static unsigned char drop_line(EditLine *edit, int key) {
-    (void)key;
+static unsigned char drop_line(EditLine *edit, int) {
     editor_of(edit)->is_dropped = true;
     return CC_EOF;
 }
@@ -102,8 +101,7 @@ static unsigned char offer(const DogLineEditor *editor, const char *const *match
     return CC_REFRESH;
 }
 
-static unsigned char on_tab(EditLine *edit, int key) {
-    (void)key;
+static unsigned char on_tab(EditLine *edit, int) {
     const DogLineEditor *editor = editor_of(edit);
     const LineInfo *line = el_line(edit);
     DogText text = {line->buffer, (size_t)(line->cursor - line->buffer)};
@@ -173,7 +171,7 @@ static void choose_utf8(void) {
 }
 
 // Having a handler is enough to cut a read short.
-static void on_interrupt(int signal_number) { (void)signal_number; }
+static void on_interrupt(int) {}
 
 DogLineEditor *dog_line_editor_open(const char *history_name, DogCompleter *complete,
                                     void *context) {

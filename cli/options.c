@@ -37,7 +37,7 @@ static bool takes(const DogCommand *command, int id) {
 static int code_of(int id) { return table[id].letter != 0 ? table[id].letter : UCHAR_MAX + 1 + id; }
 
 static Syntax syntax_of(const DogCommand *command) {
-    Syntax syntax = {0};
+    Syntax syntax = {};
     char *letter = stpcpy(syntax.letters, command->passes_arguments ? "+:" : ":");
     struct option *name = syntax.names;
     for (int id = 0; id < DOG_OPTION_COUNT; id++) {

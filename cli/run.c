@@ -11,7 +11,7 @@ static double milliseconds(uint64_t nanoseconds) { return (double)nanoseconds / 
 
 static int execute_timing_pauses(const DogScript *script) {
     DogHeap *heap = &script->vm->heap;
-    DogPauses pauses = {0};
+    DogPauses pauses = {};
     heap->pauses = &pauses;
     int status = dog_script_execute(script);
     heap->pauses = NULL;

@@ -28,7 +28,7 @@ static void search_folder(Search *search, const char *folder) {
         refuse(search, folder);
         return;
     }
-    DOG_LIST(const char *) entries = {0};
+    DOG_LIST(const char *) entries = {};
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     for (const struct dirent *entry; (entry = readdir(search->open_folder)) != NULL;) {
         if (entry->d_name[0] == '.') continue;
@@ -68,7 +68,7 @@ static void run_search(void *context) {
 }
 
 int dog_sources_find(DogSources *sources, const char *path) {
-    *sources = (DogSources){0};
+    *sources = (DogSources){};
     dog_arena_init(&sources->arena, dog_allocator_default());
     Search search = {.sources = sources, .root = path};
     if (dog_arena_protect(&sources->arena, run_search, &search)) return search.status;

@@ -69,8 +69,7 @@ int dog_terminal_fail_memory(void) {
     return DOG_EXIT_LIMIT;
 }
 
-bool dog_terminal_write(void *context, const char *bytes, size_t length) {
-    (void)context;
+bool dog_terminal_write(void *, const char *bytes, size_t length) {
     if (length > 0) is_mid_line = bytes[length - 1] != '\n';
     return note(fwrite(bytes, 1, length, stdout) == length);
 }
@@ -87,8 +86,7 @@ void dog_terminal_recover(void) {
     clearerr(stdout);
 }
 
-bool dog_terminal_write_error(void *context, const char *bytes, size_t length) {
-    (void)context;
+bool dog_terminal_write_error(void *, const char *bytes, size_t length) {
     flush_output();
     return fwrite(bytes, 1, length, stderr) == length;
 }

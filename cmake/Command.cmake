@@ -23,13 +23,6 @@ set_property(SOURCE cli/toolchain.c PROPERTY COMPILE_DEFINITIONS DOG_SANITIZE="$
     DOG_COVERAGE=$<BOOL:${DOG_COVERAGE}>
     DOG_COMMAND_TO_HEADERS="${to_headers}" DOG_COMMAND_TO_LIBRARIES="${to_libraries}")
 
-# The HTML listing carries its style sheet, so that goes into the command as bytes.
-set(style_sheet ${PROJECT_SOURCE_DIR}/cli/review/page.css)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${style_sheet})
-file(READ ${style_sheet} style_bytes HEX)
-string(REGEX REPLACE "(..)" "0x\\1," style_bytes ${style_bytes})
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/page_css.inc CONTENT "${style_bytes}\n")
-
 # The tools need Jansson and libedit, but `dog run` must not spend its start-up loading them. So
 # they are linked from their archives wherever the system has those.
 function(dog_link_archive package debian_package)

@@ -48,5 +48,5 @@ function(dog_add_module target script)
         VERBATIM)
     target_sources(${target} PRIVATE "${output}")
     set_source_files_properties("${output}" TARGET_DIRECTORY ${target} PROPERTIES
-        COMPILE_OPTIONS "-O2;-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-lto")
+        COMPILE_OPTIONS "-std=gnu23;-O2;-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-lto")
 endfunction()

@@ -51,7 +51,7 @@ void dog_c_write_by_call(DogCWriter *writer, DogOften often) {
     } else {
         call_out(writer, effects & DOG_EFFECT_RUNS ? "store" : "host", routine, often);
     }
-    if (effects & DOG_EFFECT_ENDS) dog_c_line(writer, "__builtin_unreachable();");
+    if (effects & DOG_EFFECT_ENDS) dog_c_line(writer, "unreachable();");
 }
 
 // The name of its form in vm/native_builtins.h, or NULL.

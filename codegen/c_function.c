@@ -125,7 +125,7 @@ static void write_unit_exit(DogCWriter *writer, uint32_t unit, bool has_failed) 
     }
     // Only a suspended function can be interrupted from outside.
     dog_c_line(writer, "default: %s;",
-               is_resumable(writer) ? "return frame->caller" : "__builtin_unreachable()");
+               is_resumable(writer) ? "return frame->caller" : "unreachable()");
     dog_c_line(writer, "}");
 }
 
@@ -310,7 +310,7 @@ static void write_opening(DogCWriter *writer) {
     }
     if (is_resumable(writer)) {
         dog_c_line(writer, "switch (dog_native_next_step(frame)) {");
-        dog_c_line(writer, "default: __builtin_unreachable();");
+        dog_c_line(writer, "default: unreachable();");
         dog_c_line(writer, "case 0:");
         load_live_variables(writer);
     } else {
@@ -339,7 +339,7 @@ static void write_closing(DogCWriter *writer) {
     } else {
         tidy_up(writer);
         dog_c_line(writer, "refused:");
-        dog_c_line(writer, "return (struct result%u){0};", writer->index);
+        dog_c_line(writer, "return (struct result%u){};", writer->index);
     }
     dog_c_line(writer, "}\n");
 }

@@ -71,7 +71,7 @@ static void write_tables(const DogCModule *whole, DogBuffer *out) {
     for (uint32_t i = 0; i < whole->module->function_count; i++) {
         if (whole->plans[i].is_native) write_function_row(whole, i, out);
     }
-    dog_buffer_format(out, "    [%u] = {0},\n};\n\n", whole->module->function_count);
+    dog_buffer_format(out, "    [%u] = {},\n};\n\n", whole->module->function_count);
     dog_buffer_add_string(out, "static const DogNativeSite operations[] = {\n");
     for (uint32_t i = 0; i < whole->operations.count; i++) {
         uint64_t site = whole->operations.items[i];

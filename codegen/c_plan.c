@@ -150,7 +150,7 @@ static void connect_calls(DogCModule *whole) {
 }
 
 static void spread_collecting(DogCModule *whole) {
-    DogIndexes waiting = {0};
+    DogIndexes waiting = {};
     for (uint32_t i = 0; i < whole->module->function_count; i++) {
         if (whole->plans[i].collects) DOG_PUSH(whole->arena, &waiting, i);
     }
@@ -168,7 +168,7 @@ static void spread_collecting(DogCModule *whole) {
 static void measure_work(DogCModule *whole) {
     uint32_t count = whole->module->function_count;
     uint32_t *unmeasured = DOG_NEW_ARRAY(whole->arena, uint32_t, count); // of each one's callees
-    DogIndexes ready = {0};
+    DogIndexes ready = {};
     for (uint32_t i = 0; i < count; i++) {
         whole->plans[i].work = DOG_NONE;
         unmeasured[i] = whole->plans[i].callees.count;

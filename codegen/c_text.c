@@ -95,7 +95,7 @@ uint32_t dog_c_slot_count(const DogFunction *function, const DogCPlan *plan) {
 
 // Growing the stack may collect, while the live references are in no frame yet.
 static void push_far(DogCWriter *writer, const char *code) {
-    DogLeaves held = {0};
+    DogLeaves held = {};
     const char *kinds = "";
     uint32_t slot = 0;
     for (const DogVariable *live; (live = dog_c_next_live(writer, &slot)) != NULL;) {

@@ -280,7 +280,7 @@ static void find_own_life(Analysis *analysis, Mentions mentions) {
     uint32_t block = mentions.first->block;
     analysis->result.lives[analysis->variable].unit = analysis->layout->blocks[block].block->unit;
     if (is_write(mentions.first) && mentions.end[-1].block == block) {
-        add_block(analysis, block, (Visit){0}, mentions);
+        add_block(analysis, block, (Visit){}, mentions);
         return;
     }
     bool is_large = (uint64_t)analysis->layout->block_count * analysis->function->variables.count >

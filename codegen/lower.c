@@ -103,7 +103,7 @@ DogIrProgram *dog_lower(DogArena *arena, const DogCheckedProgram *program) {
     }
     // Wrappers of externs are added after these places.
     for (uint32_t i = 0; i < program->functions.count; i++) DOG_PUSH(arena, &ir->functions, NULL);
-    DogMap extern_wrappers = {0};
+    DogMap extern_wrappers = {};
     DogLowerer lowerer = {
         .scratch = dog_arena_child(arena), .program = program, .extern_wrappers = &extern_wrappers};
     for (uint32_t i = 0; i < program->functions.count; i++) {

@@ -62,8 +62,8 @@ DogIrOperand dog_lower_assert(DogLowerer *lowerer, const DogExpression *call) {
     const DogExpression *condition = call->operands[0];
     const DogExpression *given = call->operand_count == 1 ? NULL : call->operands[1];
     DogIrOperand message =
-        given == NULL ? dog_build_string(build, "assertion failed") : (DogIrOperand){0};
-    Sides sides = {0};
+        given == NULL ? dog_build_string(build, "assertion failed") : (DogIrOperand){};
+    Sides sides = {};
     if (lowerer->program->explains_asserts && is_comparison(condition)) {
         DogIrOperand truth = lower_keeping_sides(lowerer, condition, &sides);
         if (given != NULL) message = dog_lower_expression(lowerer, given);
@@ -80,5 +80,5 @@ DogIrOperand dog_lower_assert(DogLowerer *lowerer, const DogExpression *call) {
     fails->is_cold = true;
     lower_failure(lowerer, call->offset, message, &sides);
     dog_build_begin(build, holds);
-    return (DogIrOperand){0};
+    return (DogIrOperand){};
 }

@@ -33,7 +33,7 @@ static DogIrOperand lower_operation(DogLowerer *lowerer, const DogExpression *ca
     if (uses & DOG_USES_PART) recipe.part = call->type;
     if (call->type != NULL) return dog_build_value(&lowerer->build, &recipe, call->type, inputs);
     dog_build_effect(&lowerer->build, &recipe, inputs);
-    return (DogIrOperand){0};
+    return (DogIrOperand){};
 }
 
 static DogIrOperand lower_clamp(DogLowerer *lowerer, const DogExpression *call) {

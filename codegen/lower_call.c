@@ -67,7 +67,7 @@ const DogIrOperand *dog_lower_call(DogLowerer *lowerer, const DogExpression *cal
 
 DogIrOperand dog_lower_single_call(DogLowerer *lowerer, const DogExpression *call) {
     const DogIrOperand *results = dog_lower_call(lowerer, call);
-    return call->type == NULL ? (DogIrOperand){0} : results[0];
+    return call->type == NULL ? (DogIrOperand){} : results[0];
 }
 
 DogIrOperand dog_lower_host_call(DogLowerer *lowerer, DogBuiltinId builtin, uint32_t offset,
@@ -77,7 +77,7 @@ DogIrOperand dog_lower_host_call(DogLowerer *lowerer, DogBuiltinId builtin, uint
         .op = DOG_OP_CALL_HOST, .offset = offset, .index = import_builtin(lowerer, builtin, type)};
     const DogIrOperand *results = build_call(&lowerer->build, &recipe, &signature,
                                              (DogInputs){inputs, signature.parameter_count});
-    return signature.result_count == 0 ? (DogIrOperand){0} : results[0];
+    return signature.result_count == 0 ? (DogIrOperand){} : results[0];
 }
 
 // ---- Functions as values ----

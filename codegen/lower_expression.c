@@ -35,8 +35,7 @@ static DogIrOperand lower_chain(DogLowerer *lowerer, const DogExpression *node) 
     return dog_lower_expression(lowerer, dog_lower_to_last_link(lowerer, node));
 }
 
-static DogIrOperand lower_previous(DogLowerer *lowerer, const DogExpression *node) {
-    (void)node;
+static DogIrOperand lower_previous(DogLowerer *lowerer, const DogExpression *) {
     return lowerer->previous;
 }
 
@@ -105,7 +104,7 @@ static DogIrOperand lower_bypass(DogLowerer *lowerer, const DogExpression *node)
     DogOp op = node->kind == DOG_EXPRESSION_BYPASS ? DOG_OP_BYPASS : DOG_OP_UNBYPASS;
     DogRecipe recipe = {.op = op, .offset = node->offset, .type = node->error_kind};
     dog_build_effect(&lowerer->build, &recipe, DOG_NO_INPUTS);
-    return (DogIrOperand){0};
+    return (DogIrOperand){};
 }
 
 // ---- Conditions ----

@@ -120,7 +120,7 @@ static DogIrOperand join_piece(DogLowerer *lowerer, const DogExpression *call, u
 }
 
 DogIrOperand dog_lower_interpolation(DogLowerer *lowerer, const DogExpression *call) {
-    DogIrOperand text = {0};
+    DogIrOperand text = {};
     uint32_t first = 0;
     do {
         uint32_t left = call->operand_count - first;

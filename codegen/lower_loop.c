@@ -109,7 +109,7 @@ void dog_lower_while(DogLowerer *lowerer, const DogStatement *statement) {
     const DogCondition *condition = &statement->branch.condition;
     DogIrBlock *body = dog_build_new_block(build);
     DogIrBlock *exit = dog_build_new_block(build);
-    DogIrOperand subject = {0};
+    DogIrOperand subject = {};
     if (condition->local != NULL) subject = choose_subject(lowerer, condition->value);
     test_while(lowerer, condition, subject, body, exit);
     dog_build_begin_at(build, statement->offset, body);

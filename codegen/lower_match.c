@@ -102,7 +102,7 @@ void dog_lower_match(DogLowerer *lowerer, const DogStatement *statement) {
     const DogArm *arms = statement->match.arms.items;
     uint32_t last = statement->match.arms.count - 1;
     DogIrBlock *starts = DOG_NEW_ARRAY(build->program->block_arena, DogIrBlock, last + 1);
-    DOG_LIST(Case) cases = {0};
+    DOG_LIST(Case) cases = {};
     for (uint32_t i = 0; i < last; i++) {
         for (uint32_t j = 0; j < arms[i].patterns.count; j++) {
             DOG_PUSH(lowerer->scratch, &cases, (Case){arms[i].patterns.items[j], &starts[i]});

@@ -11,7 +11,7 @@ static void lower_evaluation(DogLowerer *lowerer, const DogStatement *statement)
 
 // Appends an instruction that takes the statement's value, if there is one.
 static void build_with_value(DogLowerer *lowerer, const DogStatement *statement, DogOp op) {
-    DogIrOperand value = {0};
+    DogIrOperand value = {};
     if (statement->value != NULL) value = dog_lower_expression(lowerer, statement->value);
     dog_build_effect(&lowerer->build, &(DogRecipe){.op = op, .offset = statement->offset},
                      (DogInputs){&value, statement->value != NULL});
@@ -63,7 +63,7 @@ static DogIrOperand lower_condition(DogLowerer *lowerer, const DogCondition *con
     const DogExpression *value = condition->value;
     if (condition->local == NULL) {
         dog_lower_test(lowerer, value, holds, fails);
-        return (DogIrOperand){0};
+        return (DogIrOperand){};
     }
     DogIrOperand subject = dog_lower_expression(lowerer, value);
     DogIrOperand is_nil = dog_build_is_nil(build, value->offset, value->type, subject);

@@ -241,7 +241,7 @@ bool dog_pass_inline_self(DogOptimiser *optimiser) {
     if (!summary->can_be_inlined || summary->size > LARGEST_IN_ITSELF) return false;
     // Lists only grow, so the copy's own counts keep them as they are now.
     DogIrFunction self = *optimiser->function;
-    DogIrBlock anchor = {0};
+    DogIrBlock anchor = {};
     self.entry = dog_clone_blocks(optimiser, (DogBlockRun){self.entry, NULL}, &anchor, NULL).first;
     Inliner inliner = {optimiser, .self = &self, .own_size = summary->size};
     return expand_calls(&inliner) &&

@@ -141,7 +141,7 @@ const uint32_t *dog_survey_program(DogOptimiser *optimiser, DogArena *arena) {
     };
     optimiser->summaries = DOG_NEW_ARRAY(arena, DogSummary, count);
     optimiser->file_variables = DOG_NEW_ARRAY(arena, DogFileVariable *, program->files.count);
-    DogMap files = {0}; // by the type of their variables
+    DogMap files = {}; // by the type of their variables
     for (uint32_t i = 0; i < program->files.count; i++) {
         survey_file(&survey, i);
         dog_map_enter_word(arena, &files, program->files.items[i].variables->id)->number = i;

@@ -176,7 +176,7 @@ DogStatus dog_debug_remove_breakpoint(DogDebugger *debugger, uint32_t id) {
 
 // A condition that fails counts as true, and its failure is left as the scratch text.
 static bool holds(DogDebugger *debugger, const char *condition) {
-    DogSeenValues results = {0};
+    DogSeenValues results = {};
     DogStatus status = dog_debug_compute(debugger, (DogCallPlace){0, 0}, condition, &results);
     bool is_bool = status == DOG_OK && results.count == 1 &&
                    results.items[0].type == &dog_type_bool && results.items[0].slots != NULL;

@@ -123,7 +123,7 @@ static void add_value(Gathering *gathering, DogSeenValue value) {
 }
 
 static Gathering begin_gathering(DogDebugger *debugger, const char *text, DogSeenValues *values) {
-    Gathering gathering = {debugger, text, values, {0}};
+    Gathering gathering = {debugger, text, values, {}};
     for (uint32_t i = 0; i < values->count; i++) {
         DogText name = dog_text_of(values->items[i].name);
         dog_map_enter_text(&debugger->view_arena, &gathering.positions, name)->number = i + 1;
@@ -164,7 +164,7 @@ static const DogSlot *present_slots(const DogDebugger *debugger, uint64_t number
                                     const DogVariable *variable) {
     for (DogSeenCall call = before_stack(debugger->vm->run); leave_live_call(&call);) {
         if (notes_of(&call)->call != number) continue;
-        for (DogVariableWalk at = {0}; dog_variable_walk_next(&at, &call.walk);) {
+        for (DogVariableWalk at = {}; dog_variable_walk_next(&at, &call.walk);) {
             if (at.variable == variable) return at.slots;
         }
     }
@@ -228,7 +228,7 @@ void dog_debug_add_locals(DogDebugger *debugger, const DogSeenCall *call, const 
         add_recorded_locals(&gathering, call);
         return;
     }
-    for (DogVariableWalk at = {0}; dog_variable_walk_next(&at, &call->walk);) {
+    for (DogVariableWalk at = {}; dog_variable_walk_next(&at, &call->walk);) {
         if (!is_wanted(&gathering, at.variable->name)) continue;
         DogSeenValue value = {at.variable->name, .type = at.type, .slots = at.slots};
         add_value(&gathering, dog_debug_is_in_past(debugger) ? as_it_was(value, NULL) : value);

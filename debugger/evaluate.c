@@ -317,9 +317,9 @@ static void trim_text(void *context) {
 DogStatus dog_debug_evaluate(DogDebugger *debugger, DogCallPlace place, const char *text,
                              DogValueViews *results) {
     if (results == NULL) return dog_host_fail_null(debugger->vm, "results");
-    *results = (DogValueViews){0};
+    *results = (DogValueViews){};
     if (text == NULL) return dog_host_fail_null(debugger->vm, "text");
-    DogSeenValues values = {0};
+    DogSeenValues values = {};
     Evaluation evaluation = {debugger, .text = text, .results = &values, .views = results};
     DogStatus status = dog_debug_serve(debugger, trim_text, &evaluation);
     if (status == DOG_OK) status = dog_debug_compute(debugger, place, evaluation.text, &values);

@@ -66,7 +66,7 @@ static uint32_t give_number(DogDebugger *debugger, DogExpandable expandable) {
 // ---- Values ----
 
 static void offer_members(DogDebugger *debugger, DogDatum datum, DogValueView *view) {
-    if (!dog_datum_has_members(datum) || !dog_member_next(&(DogMember){0}, datum)) return;
+    if (!dog_datum_has_members(datum) || !dog_member_next(&(DogMember){}, datum)) return;
     if (datum.type->kind == DOG_TYPE_ARRAY) view->length = datum.slots->array->length;
     if (datum.type->kind == DOG_TYPE_TABLE) view->length = datum.slots->table->count;
     datum.slots = dog_debug_hold(debugger, datum.type, datum.slots);
@@ -84,7 +84,7 @@ bool dog_debug_enter_field(const DogDebugger *debugger, DogSeenValue *value, Dog
     if (value->slots == NULL) return false;
     DogDatum object = dog_datum_of(value->type, value->slots);
     if (!dog_debug_is_object(object)) return false;
-    for (DogMember member = {0}; dog_member_next(&member, object) && member.field != NULL;) {
+    for (DogMember member = {}; dog_member_next(&member, object) && member.field != NULL;) {
         if (!dog_text_equal(member.name, name)) continue;
         *value = see_field(debugger, object, &member);
         return true;
@@ -110,7 +110,7 @@ static void write_plainly(DogBuffer *text, const DogSeenValue *value, size_t lim
 static void write_past_object(DogDebugger *debugger, DogDatum object) {
     DogBuffer *text = &debugger->text;
     dog_buffer_format(text, "%s(", object.type->name);
-    DogMember member = {0};
+    DogMember member = {};
     for (uint32_t i = 0; dog_member_next(&member, object); i++) {
         if (i > 0) dog_buffer_add_string(text, ", ");
         if (member.field == NULL || text->length > LONGEST_VALUE_TEXT) {
@@ -135,7 +135,7 @@ DogValueView dog_debug_view(DogDebugger *debugger, const DogSeenValue *value) {
         .type = dog_type_text(&debugger->view_arena, value->type),
         .watch_name = value->watch_name,
     };
-    DogDatum datum = value->slots == NULL ? (DogDatum){0} : dog_datum_of(value->type, value->slots);
+    DogDatum datum = value->slots == NULL ? (DogDatum){} : dog_datum_of(value->type, value->slots);
     if (value->is_newer && dog_debug_is_object(datum)) {
         write_past_object(debugger, datum);
     } else {
@@ -177,7 +177,7 @@ static void list_members(Listing *listing) {
     DogDatum container = listing->expandable->datum;
     const DogType *type = container.type;
     bool is_object = dog_debug_is_object(container);
-    DogMember member = {0};
+    DogMember member = {};
     for (size_t i = 0; listing->values.count < listing->most && dog_member_next(&member, container);
          i++) {
         if (i < listing->first) continue;
@@ -196,7 +196,7 @@ static void list_members(Listing *listing) {
 static void list_variables(Listing *listing) {
     DogDebugger *debugger = listing->debugger;
     DogSeenCall call;
-    DogSeenValues all = {0};
+    DogSeenValues all = {};
     if (!dog_debug_find_call(debugger, listing->expandable->place, &call)) return;
     if (listing->expandable->contents == LOCALS) {
         dog_debug_add_locals(debugger, &call, NULL, &all);
@@ -220,7 +220,7 @@ static void list_values(void *context) {
 DogStatus dog_debug_members(DogDebugger *debugger, uint32_t members, size_t first, size_t most,
                             DogValueViews *values) {
     if (values == NULL) return dog_host_fail_null(debugger->vm, "values");
-    *values = (DogValueViews){0};
+    *values = (DogValueViews){};
     if (members == 0 || members > debugger->expandables.count) {
         return dog_host_fail(debugger->vm, DOG_NOT_FOUND,
                              "nothing in this pause has the members %u", members);

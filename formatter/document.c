@@ -39,7 +39,7 @@ static DogText take_line(DogText *rest) {
     while (line.length < rest->length && !is_line_end(line.bytes[line.length])) line.length++;
     size_t used = line.length + 1;
     if (used < rest->length && memcmp(line.bytes + line.length, "\r\n", 2) == 0) used++;
-    *rest = used > rest->length ? (DogText){0} : (DogText){line.bytes + used, rest->length - used};
+    *rest = used > rest->length ? (DogText){} : (DogText){line.bytes + used, rest->length - used};
     return line;
 }
 
@@ -58,7 +58,7 @@ static uint32_t width_of_line(DogText line) {
 static uint32_t width_of_text(const DogItem *item) {
     DogText rest = item->text;
     uint32_t first = width_of_line(take_line(&rest));
-    DogText last = {0};
+    DogText last = {};
     while (rest.bytes != NULL && !item->is_comment) last = take_line(&rest);
     return width_of_line(last) > first ? width_of_line(last) : first;
 }

@@ -10,7 +10,7 @@
 #include "support/buffer.h"
 #include "support/list.h"
 
-typedef enum __attribute__((packed)) DogItemKind {
+typedef enum DogItemKind : uint8_t {
     DOG_ITEM_TEXT,
     DOG_ITEM_SPACE,
     DOG_ITEM_OPEN,

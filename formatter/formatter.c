@@ -32,7 +32,7 @@ bool dog_formatter_format(DogArena *arena, DogSource *source, DogDiagnostics *di
     if (module->has_errors) return false;
 
     const DogSource *result = dog_source_new(arena, source->path, lay_out(arena, module));
-    DogSpan where = {0};
+    DogSpan where = {};
     if (result->too_large) {
         dog_diagnostics_error(diagnostics, source, where,
                               "formatting would make this file too large to compile");

@@ -47,7 +47,7 @@ static void attach_comments(Tokens *tokens) {
 }
 
 const DogFormatterToken *dog_formatter_tokens(DogArena *arena, const DogSource *source) {
-    Tokens tokens = {0};
+    Tokens tokens = {};
     DogLexer lexer = dog_lexer_new(source, 0);
     for (;;) {
         bool is_in_string = lexer.brace_count != 0;

@@ -61,7 +61,7 @@
 
 // clang-format on
 
-typedef enum __attribute__((packed)) DogTokenKind {
+typedef enum DogTokenKind : uint8_t {
     DOG_TOKEN_COMMENT, // also a first line that starts with `#!`
     DOG_TOKEN_STRAY,   // characters that belong to no token
 #define DOG_TOKEN_ENUMERATOR(kind, text) DOG_TOKEN_##kind,
@@ -70,7 +70,7 @@ typedef enum __attribute__((packed)) DogTokenKind {
 } DogTokenKind;
 
 // What is wrong with a token. Its kind is then the scanner's best guess at what was meant.
-typedef enum __attribute__((packed)) DogFlaw {
+typedef enum DogFlaw : uint8_t {
     DOG_FLAW_NONE,
     DOG_FLAW_STRAY,
     DOG_FLAW_UNCLOSED,     // a string, character or comment

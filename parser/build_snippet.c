@@ -19,7 +19,7 @@ void dog_build_loose_declaration(DogParser *parser, DogAstDeclaration *declarati
 }
 
 static DogAstVariables bind(DogParser *parser, DogAstBinder binder, DogAstExpression *value) {
-    DogAstVariables variables = {0};
+    DogAstVariables variables = {};
     DOG_PUSH(parser->arena, &variables.binders, binder);
     DOG_PUSH(parser->arena, &variables.values, value);
     return variables;

@@ -65,6 +65,9 @@
 #define YYLLOC_DEFAULT(span, parts, count)                                                         \
     ((span) = (DogSpan){(count) == 0 ? (parts)[0].end : (parts)[1].start, (parts)[count].end})
 
+// Bison counts syntax errors in a variable that nothing reads.
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+
 // The token feed probes the parser's state stack, whose top is `yyssp`.
 #define dog_yylex(value, span, parser) next_token(parser, yyssp, value, span)
 static int next_token(DogParser *parser, const int16_t *top, DOG_YYSTYPE *value, DogSpan *span);
@@ -483,7 +486,7 @@ action
       { $$ = dog_build_try(parser, @$, $scope, $catches, $finally_opt); }
     | "break" name_opt ";"               { $$ = STATEMENT(BREAK, @$, .jump.target = $2); }
     | "continue" name_opt ";"            { $$ = STATEMENT(CONTINUE, @$, .jump.target = $2); }
-    | "return" ";"                       { $$ = STATEMENT(RETURN, @$, .values = {0}); }
+    | "return" ";"                       { $$ = STATEMENT(RETURN, @$, .values = {}); }
     | "return" expressions ";"           { $$ = STATEMENT(RETURN, @$, .values = $2); }
     | "throw" expression ";"             { $$ = STATEMENT(THROW, @$, .value = $2); }
     | "yield" ";"                        { $$ = STATEMENT(YIELD, @$, .value = NULL); }
@@ -653,11 +656,11 @@ postfix
     | open_paren expression close_paren
       { $$ = EXPRESSION(GROUP, @$, .inner = $expression); }
     | open_bracket close_bracket
-      { $$ = EXPRESSION(ARRAY, @$, .items = {0}); }
+      { $$ = EXPRESSION(ARRAY, @$, .items = {}); }
     | open_bracket expressions comma_opt close_bracket
       { $$ = EXPRESSION(ARRAY, @$, .items = $expressions); }
     | open_bracket ":" close_bracket
-      { $$ = EXPRESSION(TABLE, @$, .pairs = {0}); }
+      { $$ = EXPRESSION(TABLE, @$, .pairs = {}); }
     | open_bracket pairs comma_opt close_bracket
       { $$ = EXPRESSION(TABLE, @$, .pairs = $pairs); }
     | open_bracket expression ";" expression close_bracket
@@ -751,8 +754,7 @@ static int next_token(DogParser *parser, const int16_t *top, DOG_YYSTYPE *value,
 }
 
 // Every token has been probed, so bison can complain only of a full stack.
-static void dog_yyerror(const DogSpan *span, DogParser *parser, const char *message) {
-    (void)message;
+static void dog_yyerror(const DogSpan *span, DogParser *parser, const char *) {
     dog_parser_error(parser, *span, "nesting is too deep");
 }
 

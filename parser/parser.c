@@ -18,7 +18,7 @@ static DogAstModule *parse(DogArena *arena, DogNames *names, DogSource *source,
     if (is_snippet) parser.insertions = (DogInsertions){{DOG_TOKEN_SNIPPET}, 1};
     if (dog_flaw_check_source(diagnostics, source)) {
         dog_parser_advance(&parser);
-        if (!dog_grammar_run(&parser)) *module = (DogAstModule){0};
+        if (!dog_grammar_run(&parser)) *module = (DogAstModule){};
     }
     module->source = source;
     module->has_errors = diagnostics->error_count != parser.errors_before;

@@ -133,7 +133,7 @@ bool dog_dump_next(const DogDump *dump, size_t *offset, DogDumpRecord *record) {
 
 DogDumpRecord dog_dump_place(const DogDump *dump, uint32_t place) {
     size_t offset = dump->places.items[place - 1];
-    DogDumpRecord record = {0};
+    DogDumpRecord record = {};
     dog_dump_next(dump, &offset, &record);
     return record;
 }

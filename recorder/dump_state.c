@@ -38,7 +38,7 @@ static void reach(DogDumper *dumper, const DogType *type, const DogSlot *slots) 
 
 // An object that the dump speaks of elsewhere goes by its label.
 static void write_type(DogDumper *dumper, const DogType *type, const DogSlot *slots) {
-    DogDatum datum = slots == NULL ? (DogDatum){0} : dog_datum_of(type, slots);
+    DogDatum datum = slots == NULL ? (DogDatum){} : dog_datum_of(type, slots);
     DogTypeKind kind = datum.type == NULL ? DOG_TYPE_ANY : datum.type->kind;
     if (kind == DOG_TYPE_PROPS || kind == DOG_TYPE_CLASS) {
         dog_dumper_write_record_label(dumper, datum.type, datum.slots->object);
@@ -109,9 +109,9 @@ static bool claim_name(DogDumper *dumper, DogMap *names, const DogVariable *vari
 // Those that have a value come first. Then come the others that the call has had, or may have had.
 static void add_variables(DogDumper *dumper, const DogCallWalk *call) {
     dog_arena_reset(dumper->passing);
-    DogMap names = {0};
+    DogMap names = {};
     uint64_t count = 0;
-    for (DogVariableWalk at = {0}; dog_variable_walk_next(&at, call);) {
+    for (DogVariableWalk at = {}; dog_variable_walk_next(&at, call);) {
         if (at.slots == NULL) continue;
         claim_name(dumper, &names, at.variable);
         if (++count > MOST_VARIABLES) continue;
@@ -207,13 +207,13 @@ static void add_stacks(DogDumper *dumper) {
 // Sets.
 
 static void add_set(DogDumper *dumper, DogDatum set) {
-    if (!dog_member_next(&(DogMember){0}, set)) return;
+    if (!dog_member_next(&(DogMember){}, set)) return;
     if (set.type->kind == DOG_TYPE_VARIABLES) dog_buffer_add_string(&dumper->text, "module ");
     dog_dumper_write_record_label(dumper, set.type, set.slots->object);
     dog_dumper_end_text(dumper);
     dog_dumper_add_record(dumper, DOG_RECORD_SET, 0, 0);
     uint64_t count = 0;
-    for (DogMember member = {0}; dog_member_next(&member, set);) {
+    for (DogMember member = {}; dog_member_next(&member, set);) {
         if (++count <= MOST_VARIABLES) add_value(dumper, member.name, member.type, member.slots);
     }
     if (count > MOST_VARIABLES) dog_dumper_add_gap(dumper, count - MOST_VARIABLES, "properties");
@@ -231,7 +231,7 @@ static void reach_inside(DogDumper *dumper, DogDatum datum, int64_t *members_lef
     if (type->kind == DOG_TYPE_FUNCTION) reach_captures(dumper, datum.slots->closure);
     if (type->kind == DOG_TYPE_CELL) reach(dumper, type->element, datum.slots->record->fields);
     if (type->kind == DOG_TYPE_ARRAY && !type->element->value.has_references) return;
-    for (DogMember member = {0}; *members_left > 0 && dog_member_next(&member, datum);) {
+    for (DogMember member = {}; *members_left > 0 && dog_member_next(&member, datum);) {
         --*members_left;
         if (member.key.type != NULL) reach(dumper, member.key.type, member.key.slots);
         reach(dumper, member.type, member.slots);

@@ -50,7 +50,7 @@ static bool find_step(const DogCode *code, const void *step, DogSite *site) {
 }
 
 DogSite dog_site_of_step(const DogVm *vm, const void *step) {
-    DogSite site = {0};
+    DogSite site = {};
     for (const DogProgram *at = vm->programs; at != NULL && step != NULL; at = at->older) {
         for (uint32_t i = 0; i < at->module->function_count; i++) {
             const DogRoutine *routine = &at->routines[i];

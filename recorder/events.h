@@ -1,6 +1,6 @@
 // recorder/events.h: reading the events in a VM's ring (vm/ring.h), oldest first.
 //
-//     for (DogPastEvent event = {0}; dog_past_event_next(&event, vm);) { ... }
+//     for (DogPastEvent event = {}; dog_past_event_next(&event, vm);) { ... }
 #ifndef DOG_RECORDER_EVENTS_H
 #define DOG_RECORDER_EVENTS_H
 

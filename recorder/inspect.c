@@ -90,7 +90,7 @@ static void add_place(Story *story, const DogDumpRecord *place) {
 // The state.
 
 static void tell_failure(Story *story) {
-    DogDumpRecord failure = {0}, record;
+    DogDumpRecord failure = {}, record;
     size_t offset = 0;
     next(story, &offset, &failure);
     while (failure.number != DOG_OK && next(story, &offset, &record)) {

@@ -210,10 +210,7 @@ static void on_halt(DogVm *vm, DogObserver *self) {
     dog_instrument_pass(vm, 0);
 }
 
-static void on_throw(DogVm *vm, DogObserver *self, DogError *error, bool is_caught) {
-    (void)error, (void)is_caught;
-    on_halt(vm, self);
-}
+static void on_throw(DogVm *vm, DogObserver *self, DogError *, bool) { on_halt(vm, self); }
 
 static void add_root(void *context) {
     DogProfile *profile = context;

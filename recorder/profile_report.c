@@ -44,7 +44,7 @@ static Row *function_row(Report *report, DogMap *rows, uint32_t index) {
 static void gather_functions(Report *report) {
     const DogProfile *profile = report->profile;
     uint64_t *totals = DOG_NEW_ARRAY(&report->arena, uint64_t, profile->nodes.count);
-    DogMap rows[2] = {0};
+    DogMap rows[2] = {};
     for (uint32_t i = profile->nodes.count - 1; i > 0; i--) {
         const DogProfileNode *node = &profile->nodes.items[i];
         totals[i] += node->cost.nanoseconds;

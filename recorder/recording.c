@@ -31,7 +31,7 @@ typedef struct Before {
     DogGlimpse result, container;
 } Before;
 
-_Static_assert(sizeof(Before) <= DOG_NOTED_SLOTS * sizeof(DogSlot), "a frame's notes have room");
+static_assert(sizeof(Before) <= DOG_NOTED_SLOTS * sizeof(DogSlot), "a frame's notes have room");
 
 static DogRecordedChange *add_change(DogRecording *recording) {
     return &recording->changes[recording->change_end++ % recording->size];
@@ -68,7 +68,7 @@ static void add_parameters(DogRecording *recording, const DogSighting *sighting)
     const DogFunction *function = sighting->frame->code->routine->function;
     for (uint32_t i = 0; i < function->variable_count; i++) {
         add_variable_change(recording, sighting, DOG_CHANGE_VARIABLE, &function->variables[i],
-                            &(DogGlimpse){0});
+                            &(DogGlimpse){});
     }
 }
 
@@ -87,7 +87,7 @@ static void finish_writes(DogRecording *recording, const DogSighting *sighting) 
     for (uint32_t i = 0; i < writes->count; i++) {
         is_replaced |= writes->variables[i] == writes->container;
         add_variable_change(recording, sighting, DOG_CHANGE_VARIABLE, writes->variables[i],
-                            i == 0 ? &before->result : &(DogGlimpse){0});
+                            i == 0 ? &before->result : &(DogGlimpse){});
     }
     if (is_replaced || !is_followed(writes->container)) return;
     bool is_captured = writes->container->type->kind == DOG_TYPE_CELL;
@@ -162,7 +162,7 @@ static const DogSlot *begin_table_store(const DogVm *vm, DogRecordedChange *stor
 // A constant nil has as many zero slots as its type, of which only the first is looked at.
 static void glimpse_operand(DogGlimpse *glimpse, const DogFrame *frame, DogOperand operand,
                             const DogType *type) {
-    DogSlot room[DOG_COUNT(glimpse->slots)] = {0};
+    DogSlot room[DOG_COUNT(glimpse->slots)] = {};
     dog_glimpse_take(glimpse, type, operand_slots(frame, operand, room));
 }
 
@@ -257,15 +257,11 @@ static bool on_instruction(DogVm *vm, DogObserver *self, const DogSighting *sigh
     return true;
 }
 
-static void on_throw(DogVm *vm, DogObserver *self, DogError *error, bool is_caught) {
-    (void)vm, (void)error, (void)is_caught;
+static void on_throw(DogVm *, DogObserver *self, DogError *, bool) {
     finish_store((DogRecording *)self, true);
 }
 
-static void on_halt(DogVm *vm, DogObserver *self) {
-    (void)vm;
-    finish_store((DogRecording *)self, true);
-}
+static void on_halt(DogVm *, DogObserver *self) { finish_store((DogRecording *)self, true); }
 
 static size_t block_size(size_t size) {
     return dog_heap_size(sizeof(DogRecording), size,

@@ -52,7 +52,7 @@ static void show(Showing *showing, DogDatum datum, uint32_t depth);
 
 static void show_members(Showing *showing, DogDatum container, uint32_t depth) {
     bool is_first = true;
-    for (DogMember member = {0}; !is_full(showing) && dog_member_next(&member, container);) {
+    for (DogMember member = {}; !is_full(showing) && dog_member_next(&member, container);) {
         if (depth == DEEPEST_LEVEL) {
             add(showing, dog_text_of("..."));
             return;
@@ -95,10 +95,7 @@ void dog_show_value(DogBuffer *out, const DogType *type, const DogSlot *slots, s
     dog_buffer_add_string(out, "...");
 }
 
-static void *refuse_to_grow(void *context, void *block, size_t old_size, size_t new_size) {
-    (void)context, (void)block, (void)old_size, (void)new_size;
-    return NULL;
-}
+static void *refuse_to_grow(void *, void *, size_t, size_t) { return NULL; }
 
 void dog_glimpse_take(DogGlimpse *glimpse, const DogType *type, const DogSlot *slots) {
     glimpse->type = type;

@@ -106,7 +106,7 @@ static DogExpression *named_property(DogChecker *checker, DogExpression *read) {
 
 // For `_` the type is NULL, and for a faulty target it is invalid.
 static DogTarget check_target(DogChecker *checker, const DogAstExpression *ast) {
-    if (dog_ast_ungroup(ast)->kind == DOG_AST_DISCARD) return (DogTarget){0};
+    if (dog_ast_ungroup(ast)->kind == DOG_AST_DISCARD) return (DogTarget){};
     DogExpression *node = dog_check_value(checker, ast, NULL);
     DogTarget target = {.root = node, .type = node->type};
     if (dog_node_is_invalid(node)) return target;

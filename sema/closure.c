@@ -36,7 +36,7 @@ static DogExpression *check_inferred(DogChecker *checker, const DogAstFunction *
 
 // For a closure whose expected type was lost to an error. It checks what it can without that.
 static DogExpression *check_blindly(DogChecker *checker, const DogAstFunction *ast) {
-    check_inferred(checker, ast, &(DogSignature){0});
+    check_inferred(checker, ast, &(DogSignature){});
     return dog_node_invalid(checker);
 }
 

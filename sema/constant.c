@@ -79,7 +79,7 @@ static bool operate(Evaluation *evaluation, const DogExpression *node, DogConsta
         return (uint64_t)left->integer < node->type->field_count ||
                fail(evaluation, node, "the enum has no name with that number");
     }
-    DogConstant result = {0};
+    DogConstant result = {};
     DogFault fault = node->operation.is_swapped ? dog_evaluate(op, right, left, &result)
                                                 : dog_evaluate(op, left, right, &result);
     *left = result;
@@ -96,7 +96,7 @@ static bool evaluate_rest(Evaluation *evaluation, const DogExpression *node, Dog
     }
     if (node->kind == DOG_EXPRESSION_OPERATION) {
         if (node->operand_count == 1) return operate(evaluation, node, value, NULL);
-        DogConstant right = {0};
+        DogConstant right = {};
         return evaluate(evaluation, operands[1], &right) &&
                operate(evaluation, node, value, &right);
     }
@@ -184,7 +184,7 @@ DogExpression *dog_sema_fold_initialiser(DogChecker *checker, DogExpression *val
     const DogExpression *inner = is_converted ? value->operands[0] : value;
     if (inner->kind == DOG_EXPRESSION_CONSTANT) return value;
     Evaluation evaluation = {.checker = checker};
-    DogConstant constant = {0};
+    DogConstant constant = {};
     if (find_obstacle(inner) != NULL || !evaluate(&evaluation, inner, &constant)) return NULL;
     DogExpression *folded = dog_node_constant(checker, &constant, value->offset);
     return is_converted ? dog_node_unary(checker, value->kind, value->type, value->offset, folded)

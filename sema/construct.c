@@ -55,7 +55,7 @@ bool dog_sema_has_default(const DogChecker *checker, const DogType *type) {
 static DogExpression *call_maker(DogChecker *checker, const DogCheckedFunction *function,
                                  uint32_t offset) {
     DogExpression *node =
-        dog_node_call(checker, DOG_EXPRESSION_CALL, function->type, offset, (DogExpressions){0});
+        dog_node_call(checker, DOG_EXPRESSION_CALL, function->type, offset, (DogExpressions){});
     if (!dog_node_is_invalid(node)) node->call.function = function;
     return node;
 }

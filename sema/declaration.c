@@ -202,7 +202,7 @@ void dog_check_declarations(DogChecker *checker) {
         dog_check_probe(checker, checker->options->probe);
         return;
     }
-    Declared declared = {0};
+    Declared declared = {};
     dog_global_start(checker);
     for (uint32_t i = 0; i < asts->count; i++) declare_name(checker, asts->items[i], &declared);
     check_records(checker, &declared);

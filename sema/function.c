@@ -173,7 +173,7 @@ static DOG_NO_INLINE DogValues adopt_results(DogChecker *checker, DogRoutine *ro
     routine->signature.results =
         count > 1 ? value->call.signature->signature.results : &value->type;
     if (count > 1) return dog_node_spread(checker, value);
-    DogValues values = {0};
+    DogValues values = {};
     if (count == 1) DOG_PUSH(checker->arena, &values.items, value);
     return values;
 }
@@ -184,7 +184,7 @@ static void check_result(DogChecker *checker, DogRoutine *routine) {
     DogBlock *block = &routine->function->body;
     const DogSignature *signature = &routine->signature;
     DogExpression *value = NULL;
-    DogValues values = {0};
+    DogValues values = {};
     if (routine->infers_results) {
         value = dog_check_expression(checker, ast, NULL);
         values = adopt_results(checker, routine, value);
@@ -205,7 +205,7 @@ static DOG_NO_INLINE void declare_own_closure(DogChecker *checker, const DogBody
     DogExpression *closure =
         dog_node_leaf(checker, DOG_EXPRESSION_CLOSURE, body->own_closure->type, function->offset);
     closure->function = function;
-    DogBlock block = {0};
+    DogBlock block = {};
     dog_node_declare(checker, &block, body->own_closure, closure);
     for (uint32_t i = 0; i < function->body.count; i++) {
         DOG_PUSH(checker->arena, &block, function->body.items[i]);

@@ -93,7 +93,7 @@ void dog_global_declare(DogChecker *checker, const DogAstDeclaration *ast) {
         return;
     }
     for (uint32_t i = 0; i < binders->count; i++) {
-        DogAstExpressions own = {0};
+        DogAstExpressions own = {};
         if (values.count > 0) own = (DogAstExpressions){&values.items[i], 1, 1};
         declare_group(checker, ast, &binders->items[i], 1, own);
     }
@@ -331,7 +331,7 @@ void dog_global_initialise_up_to(DogChecker *checker, uint32_t offset, DogBlock 
 
 static void make_initialiser(DogChecker *checker, DogGlobals *globals) {
     bool has_statements = checker->file->ast->statements.count > 0;
-    DogBlock block = {0};
+    DogBlock block = {};
     for (Stage stage = STAGE_CONSTANT; stage < (has_statements ? STAGE_IN_ORDER : STAGE_COUNT);
          stage++) {
         for (uint32_t i = 0; i < globals->all.count; i++) {
@@ -351,7 +351,7 @@ static void make_initialiser(DogChecker *checker, DogGlobals *globals) {
     dog_node_statement(checker, &block, DOG_STATEMENT_RETURN, block.items[block.count - 1]->offset);
     DogCheckedFunction *function =
         dog_function_new(checker, DOG_FUNCTION_INITIALISER, "<module>", start);
-    function->type = dog_type_function(checker->types, &(DogSignature){0});
+    function->type = dog_type_function(checker->types, &(DogSignature){});
     function->body = block;
     checker->program->files.items[checker->file->index].initialiser = function;
 }

@@ -78,7 +78,7 @@ static DogCheckedFunction *define(DogChecker *checker, const DogPropertySet *set
 void dog_handler_declare_all(DogChecker *checker, const DogPropertySet *set,
                              const DogAstDeclarations *declarations) {
     typedef DOG_LIST(uint32_t) Handlers;
-    DogMap by_field = {0};
+    DogMap by_field = {};
     if (checker->file->is_linked) return; // the loaded type has them
     for (uint32_t i = 0; i < declarations->count; i++) {
         const DogAstDeclaration *ast = declarations->items[i];

@@ -13,7 +13,7 @@
 
 // No operator is a move, so that marks the types that an operator does not take.
 #define NO_OPERATION DOG_OP_MOVE
-_Static_assert(NO_OPERATION == 0, "a column that a row leaves out must mean no operation");
+static_assert(NO_OPERATION == 0, "a column that a row leaves out must mean no operation");
 
 #define INTEGERS(NAME) DOG_OP_##NAME##_INT, DOG_OP_##NAME##_INT128
 #define NUMBERS(NAME) INTEGERS(NAME), DOG_OP_##NAME##_DOUBLE

@@ -96,8 +96,8 @@ static const DogType *check_interface_name(DogChecker *checker, const DogAstQual
 
 static void declare_interfaces(DogChecker *checker, DogRecordInfo *record) {
     const DogAstQualifieds *names = &record->ast->record.interfaces;
-    DogTypeList interfaces = {0};
-    DogMap declared = {0};
+    DogTypeList interfaces = {};
+    DogMap declared = {};
     for (uint32_t i = 0; i < names->count; i++) {
         const DogType *interface = check_interface_name(checker, &names->items[i], &declared);
         if (interface != NULL) DOG_PUSH(checker->arena, &interfaces, interface);
@@ -173,7 +173,7 @@ static DogRecordInfo *visit_field(DogChecker *checker, DogRecordInfo *record) {
 
 void dog_record_lay_out(DogChecker *checker, DogRecordInfo *record) {
     if (record->layout == DOG_FINISHED || record->type->kind == DOG_TYPE_INTERFACE) return;
-    DOG_LIST(DogRecordInfo *) stack = {0};
+    DOG_LIST(DogRecordInfo *) stack = {};
     DOG_PUSH(checker->arena, &stack, record);
     while (stack.count > 0) {
         DogRecordInfo *top = stack.items[stack.count - 1];

@@ -157,7 +157,7 @@ static void number_units(const Graph *graph, const DogBody *body) {
 
 void dog_check_units(DogChecker *checker) {
     const DogBody *body = checker->body;
-    Graph graph = {checker, DOG_NEW_ARRAY(checker->arena, Node, body->pieces.count), {0}, {0}};
+    Graph graph = {checker, DOG_NEW_ARRAY(checker->arena, Node, body->pieces.count), {}, {}};
     build(&graph, body);
     // From last to first, so that units which do not enter each other keep the source's order.
     for (uint32_t i = body->pieces.count; i-- > 0;) {

@@ -87,8 +87,7 @@ static bool write_leaf(DogVm *vm, DogBuffer *out, DogDatum leaf) {
     }
 }
 
-static bool refuse_cycle(DogVm *vm, DogBuffer *out, DogDatum reference) {
-    (void)out;
+static bool refuse_cycle(DogVm *vm, DogBuffer *, DogDatum reference) {
     return refuse(vm, reference.type, " that contains itself");
 }
 

@@ -101,7 +101,7 @@ static void find_container_types(void *context) {
 static bool hold_container(Parser *parser, DogSlot *any) {
     DogVm *vm = parser->vm;
     if (parser->depth == DOG_DATA_DEPTH_LIMIT) {
-        _Static_assert(DOG_DATA_DEPTH_LIMIT == 1000, "the message names the limit");
+        static_assert(DOG_DATA_DEPTH_LIMIT == 1000, "the message names the limit");
         return refuse(parser, "the data is more than 1000 levels deep");
     }
     if (parser->table_type == NULL &&
@@ -115,7 +115,7 @@ static bool hold_container(Parser *parser, DogSlot *any) {
 
 // Makes the value that the next token starts. A container is still empty.
 static bool hold_value(Parser *parser, DogSlot *any) {
-    DogSlot number = {0};
+    DogSlot number = {};
     switch (parser->token) {
     case DOG_JSON_NULL: return hold(any, NULL, number);
     case DOG_JSON_TRUE: return hold(any, &dog_type_bool, (DogSlot){.integer = true});

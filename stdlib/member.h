@@ -18,7 +18,7 @@ static inline bool dog_datum_has_members(DogDatum datum) {
 
 // The members of an array, table, struct, object or property set:
 //
-//     for (DogMember member = {0}; dog_member_next(&member, datum);) { ... }
+//     for (DogMember member = {}; dog_member_next(&member, datum);) { ... }
 //
 // A file's variables that have no value yet are left out.
 typedef struct DogMember {
@@ -68,7 +68,7 @@ DOG_INLINE bool dog_member_next_property(DogMember *member, const DogType *type,
     if (!dog_member_next_entry(member, dog_set_named(set))) return false;
     member->field = NULL;
     member->name = dog_string_text(member->key.slots->string);
-    member->key = (DogDatum){0};
+    member->key = (DogDatum){};
     return true;
 }
 

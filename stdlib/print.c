@@ -76,7 +76,6 @@ static bool write_side(DogVm *vm, DogBuffer *out, const char *label, const DogTy
 }
 
 DOG_DEFINE_BUILTIN(explain) {
-    (void)outputs;
     const DogType *left = self->signature->parameters[1], *right = self->signature->parameters[2];
     DogScratch scratch;
     DogBuffer *out = dog_scratch_open(vm, &scratch);

@@ -72,7 +72,7 @@ DOG_INLINE bool merge_with(Less *less, Sorter *sorter, DogSlot *out, const DogSl
         return merge_with(name##_less, sorter, out, items, middle, count);                         \
     }                                                                                              \
     static const Ordering name = {name##_less, name##_merge};                                      \
-    static inline int name##_less(Sorter *sorter __attribute__((unused)), DogSlot a, DogSlot b)
+    static inline int name##_less([[maybe_unused]] Sorter *sorter, DogSlot a, DogSlot b)
 
 ORDERING(ints) { return a.integer < b.integer; }
 

@@ -17,10 +17,9 @@
 
 // Starts the definition of a built-in. Few use all four parameters.
 #define DOG_DEFINE_BUILTIN(id)                                                                     \
-    bool dog_builtin_##id(DogVm *vm __attribute__((unused)),                                       \
-                          const DogSlot *inputs __attribute__((unused)),                           \
-                          DogSlot *outputs __attribute__((unused)),                                \
-                          const DogHostRoutine *self __attribute__((unused)))
+    bool dog_builtin_##id([[maybe_unused]] DogVm *vm, [[maybe_unused]] const DogSlot *inputs,      \
+                          [[maybe_unused]] DogSlot *outputs,                                       \
+                          [[maybe_unused]] const DogHostRoutine *self)
 
 // Returns the function for a row of dog_builtins, or NULL if the row is an intrinsic.
 DogHostCall *dog_stdlib_function(const DogBuiltin *builtin);

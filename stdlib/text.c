@@ -67,20 +67,17 @@ void dog_text_write_leaf(DogBuffer *out, DogDatum leaf) {
     }
 }
 
-static bool write_leaf(DogVm *vm, DogBuffer *out, DogDatum leaf) {
-    (void)vm;
+static bool write_leaf(DogVm *, DogBuffer *out, DogDatum leaf) {
     dog_text_write_leaf(out, leaf);
     return true;
 }
 
-static bool write_cycle(DogVm *vm, DogBuffer *out, DogDatum reference) {
-    (void)vm, (void)reference;
+static bool write_cycle(DogVm *, DogBuffer *out, DogDatum) {
     dog_buffer_add_string(out, "...");
     return true;
 }
 
-static bool write_name(DogVm *vm, DogBuffer *out, DogText name) {
-    (void)vm;
+static bool write_name(DogVm *, DogBuffer *out, DogText name) {
     dog_buffer_add(out, name);
     return true;
 }

@@ -17,9 +17,7 @@ static void *take_large(size_t size) {
 #endif
 }
 
-static void *resize_with_libc(void *context, void *block, size_t old_size, size_t new_size) {
-    (void)context;
-    (void)old_size;
+static void *resize_with_libc(void *, void *block, size_t, size_t new_size) {
     if (block == NULL && new_size >= DOG_HUGE_PAGE) return take_large(new_size);
     if (new_size != 0) return realloc(block, new_size);
     free(block);

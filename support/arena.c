@@ -10,7 +10,7 @@ enum { ALIGNMENT = 16, FIRST_BLOCK = 2048, LARGEST_BLOCK = 4 * DOG_HUGE_PAGE };
 typedef struct DogArenaBlock {
     struct DogArenaBlock *older;
     size_t size;
-    _Alignas(ALIGNMENT) char bytes[];
+    alignas(ALIGNMENT) char bytes[];
 } Block;
 
 void dog_arena_init(DogArena *arena, DogAllocator allocator) {
@@ -83,7 +83,7 @@ static Block *new_block(DogArena *arena, size_t size, Block *older) {
 
 static void *take_uncleared(DogArena *arena, size_t count, size_t item_size) {
     size_t size;
-    if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2) {
+    if (ckd_mul(&size, count, item_size) || size > SIZE_MAX / 2) {
         dog_arena_abandon(arena);
     }
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);

@@ -38,7 +38,7 @@ DogArena *dog_arena_child(DogArena *parent);
 bool dog_arena_protect(DogArena *arena, void (*work)(void *context), void *context);
 
 // Abandons the innermost protected work.
-_Noreturn void dog_arena_abandon(DogArena *arena);
+[[noreturn]] void dog_arena_abandon(DogArena *arena);
 
 // Returns zeroed room for `count` items, aligned for any type.
 void *dog_arena_take(DogArena *arena, size_t count, size_t item_size);

@@ -2,7 +2,7 @@
 #ifndef DOG_SUPPORT_BASE_H
 #define DOG_SUPPORT_BASE_H
 
-#include <stdbool.h>
+#include <stdckdint.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include <time.h>
 
 static inline uint64_t dog_clock_nanoseconds(clockid_t clock) {
-    struct timespec now = {0};
+    struct timespec now = {};
     clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }

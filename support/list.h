@@ -6,15 +6,15 @@
 
 #define DOG_LIST(Item)                                                                             \
     struct {                                                                                       \
-        __typeof__(Item) *items;                                                                   \
+        typeof(Item) *items;                                                                       \
         uint32_t count, capacity;                                                                  \
     }
 
 // Appends a value, which is computed first and so may itself use the list. Items may move.
 #define DOG_PUSH(arena, list, ...)                                                                 \
     do {                                                                                           \
-        __typeof__(*(list)->items) dog_item = __VA_ARGS__;                                         \
-        __typeof__(list) dog_list = (list);                                                        \
+        typeof(*(list)->items) dog_item = __VA_ARGS__;                                             \
+        typeof(list) dog_list = (list);                                                            \
         if (dog_list->count >= dog_list->capacity) {                                               \
             dog_list->items = dog_list_grow(arena, dog_list->items, dog_list->count,               \
                                             &dog_list->capacity, sizeof dog_item);                 \

@@ -130,8 +130,8 @@ bool dog_number_read_digits(DogText text, unsigned radix, DogUint128 *value) {
     DogUint128 total = head;
     for (; at < text.length; at++) {
         unsigned digit = dog_number_digit(text.bytes[at]);
-        if (digit >= radix || __builtin_mul_overflow(total, (DogUint128)radix, &total) ||
-            __builtin_add_overflow(total, (DogUint128)digit, &total)) {
+        if (digit >= radix || ckd_mul(&total, total, (DogUint128)radix) ||
+            ckd_add(&total, total, (DogUint128)digit)) {
             return false;
         }
     }

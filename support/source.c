@@ -15,7 +15,7 @@ DogSource *dog_source_new(DogArena *arena, const char *path, DogText text) {
 
 static void find_lines(DogSource *source) {
     // Built aside, so that a failed allocation leaves no half table behind.
-    __typeof__(source->line_starts) starts = {0};
+    typeof(source->line_starts) starts = {};
     const char *bytes = source->text.bytes;
     DOG_PUSH(source->arena, &starts, (uint32_t)dog_utf8_mark_length(source->text));
     for (uint32_t at = 0; at < source->text.length; at++) {

@@ -14,7 +14,7 @@ static uint32_t replacement_cost(char a, char b) {
 }
 
 static uint32_t distance_between(DogText a, DogText b) {
-    uint32_t rows[3][LONGEST_WORD + 1] = {0};
+    uint32_t rows[3][LONGEST_WORD + 1] = {};
     for (uint32_t j = 0; j <= b.length; j++) rows[0][j] = j * EDIT_COST;
     for (uint32_t i = 1; i <= a.length; i++) {
         uint32_t *row = rows[i % 3];

@@ -39,7 +39,7 @@ dog_add_conformance(incremental_stress --flags=--gc-stress=incremental)
 
 # Some of the matrix: `tests/native_matrix.py --all` runs the whole of it.
 dog_add_script_test(native_gcc native native_matrix.py gcc)
-dog_add_script_test(native_clang native native_matrix.py clang)
+dog_add_script_test(native_clang native native_matrix.py clang-22)
 set_tests_properties(native_gcc native_clang PROPERTIES SKIP_RETURN_CODE 77 COST 90)
 
 dog_add_script_test(benchmarks examples benchmarks_test.py)

@@ -42,7 +42,7 @@ class Examples(Case):
         host = source.with_suffix("")
         flags = [f"-fsanitize={SANITISERS}"] if SANITISERS else []
         flags += ["--coverage"] if COUNTS_LINES else []
-        self.succeeds(run(CC, "-std=c11", "-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror", *flags,
+        self.succeeds(run(CC, "-std=c23", "-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror", *flags,
                           f"-I{ROOT}/include", source, BUILD / "libdog.a", "-lm", "-o", host))
         self.assertEqual(self.succeeds(run(host, cwd=folder)).splitlines(), re.findall("// prints: (.*)", block.text))
 

@@ -37,7 +37,7 @@ def passes(compiler: str, level: str, is_whole: bool) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("compilers", nargs="*", default=["gcc", "clang"], metavar="COMPILER")
+    parser.add_argument("compilers", nargs="*", default=["gcc", "clang-22"], metavar="COMPILER")
     parser.add_argument("--all", action="store_true", help="run every case in every way")
     options = parser.parse_args()
     if missing := [name for name in options.compilers if shutil.which(name) is None]:

@@ -36,7 +36,7 @@ DogError *dog_error_new(DogVm *vm, const DogType *kind, DogString *message) {
 
 static void note_throw(DogVm *vm, const DogError *error) {
     dog_ring_note_value(&vm->ring, &dog_type_string, &(DogSlot){.string = error->message});
-    DogSite unframed = vm->native.unframed_count == 0 ? (DogSite){0} : *vm->native.unframed;
+    DogSite unframed = vm->native.unframed_count == 0 ? (DogSite){} : *vm->native.unframed;
     size_t noted = dog_ring_note_pair(&vm->ring, DOG_RING_THROW, dog_vm_site(vm), error->kind,
                                       unframed.routine);
     vm->ring.words[2][noted].bits = unframed.instruction;

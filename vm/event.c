@@ -53,7 +53,7 @@ DogFrame *dog_event_tell_specially(DogVm *vm, DogFrame *frame, const DogWatch *w
     DogChange change = dog_event_change(event, DOG_MOMENT_KNOWN, false);
     dog_event_pass_watcher(event);
     if (!watch->takes_any) return tell_host(vm, frame, watch, change);
-    DogSlot boxed[BOXED_SLOTS] = {0};
+    DogSlot boxed[BOXED_SLOTS] = {};
     DogRoot root;
     dog_root_push(vm, &root, &dog_type_any.value, boxed, BOXED_SLOTS / ANY_SLOTS);
     bool is_boxed = dog_value_to_any(vm, event->property->type, change.old, boxed) &&

@@ -191,7 +191,7 @@ void dog_expand_with_shortcut(DogExpander *expander, DogRequest shortcut) {
 static void expand_word_call(DogExpander *expander, const DogHostRoutine *routine) {
     uint32_t count = 0;
     const DogSpot *inputs = dog_expander_inputs(expander, &count);
-    int32_t slots[DOG_WORD_INPUTS] = {0};
+    int32_t slots[DOG_WORD_INPUTS] = {};
     for (uint32_t i = 0; i < count; i++) slots[i] = dog_expander_read(expander, inputs[i]);
     DogRequest request = {
         .family = DOG_FAMILY_call_words,

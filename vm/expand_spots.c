@@ -115,7 +115,7 @@ DogSpot dog_spot_of(DogExpander *expander, uint32_t operand) {
 DogSpot dog_spot_slot(DogSpot spot, uint32_t slot) {
     spot.offset += dog_slot_bytes(slot);
     if (spot.where == DOG_IN_CONSTANT) {
-        spot.constant[0] = slot < DOG_COUNT(spot.constant) ? spot.constant[slot] : (DogSlot){0};
+        spot.constant[0] = slot < DOG_COUNT(spot.constant) ? spot.constant[slot] : (DogSlot){};
     }
     spot.type = &dog_type_int;
     spot.is_real = false;

@@ -29,7 +29,7 @@ bool dog_call_walk_next(DogCallWalk *walk);
 
 // The variables of one call that have a name and are alive where it is, in the order of the table:
 //
-//     for (DogVariableWalk at = {0}; dog_variable_walk_next(&at, &walk);) { ... }
+//     for (DogVariableWalk at = {}; dog_variable_walk_next(&at, &walk);) { ... }
 //
 // A captured variable is given as its value, not as its cell.
 typedef struct DogVariableWalk {

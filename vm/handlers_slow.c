@@ -334,8 +334,8 @@ static bool end_coroutine(DOG_MACHINE_PARAMETERS) {
 const DogCode dog_code_base = {.size = sizeof(DogFrame),
                                .need = sizeof(DogFrame),
                                .kind = DOG_CODE_BASE,
-                               .steps = {{0}, {.handler = (DogAnyHandler *)leave_loop}}};
+                               .steps = {{}, {.handler = (DogAnyHandler *)leave_loop}}};
 
-static const DogStep coroutine_end[] = {{0}, {.handler = (DogAnyHandler *)end_coroutine}};
+static const DogStep coroutine_end[] = {{}, {.handler = (DogAnyHandler *)end_coroutine}};
 
 const DogFrame dog_coroutine_base = {.step = coroutine_end, .code = &dog_code_base};

@@ -140,7 +140,7 @@ static inline uint32_t dog_heap_size_class(size_t size) {
 // The bytes of `head` and `count` items, or SIZE_MAX, which every allocation refuses.
 static inline size_t dog_heap_size(size_t head, size_t count, size_t item_size) {
     size_t size = 0;
-    if (__builtin_mul_overflow(count, item_size, &size) || size > DOG_LARGEST_BLOCK) {
+    if (ckd_mul(&size, count, item_size) || size > DOG_LARGEST_BLOCK) {
         return SIZE_MAX;
     }
     return head + size;

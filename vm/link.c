@@ -85,7 +85,7 @@ static bool link_file(DogLinker *linker, const DogMap *offered, uint32_t index) 
 
 bool dog_link_files(DogLinker *linker, DogProgram *const *links) {
     DogProgram *program = linker->program;
-    DogMap offered = {0};
+    DogMap offered = {};
     const char *repeated = dog_link_gather(linker->scratch, links, &offered);
     if (repeated != NULL) {
         dog_buffer_format(linker->reason, "two of the linked programs have their own '%s'",

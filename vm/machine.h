@@ -1,8 +1,8 @@
 // vm/machine.h: what the runner keeps in machine registers, and how a step reaches its operands.
 //
 // The loop is a chain of handlers, each of which ends by calling the next with the whole machine as
-// its arguments. The compiler turns those calls into jumps, so the C stack never grows. A handler
-// must therefore never let the address of a local escape.
+// its arguments. Those calls must become jumps, or the build fails, so the C stack never grows. A
+// handler must therefore never let the address of a local escape.
 //
 // The work of a step is an inline function of a machine and three constant modes. It returns NULL
 // to go on with the next step, or else the handler to jump to. Anything rare is left to a slow
@@ -24,12 +24,6 @@
 // parks the machine and returns to a plain loop.
 #ifndef DOG_PLAIN_LOOP
 #define DOG_PLAIN_LOOP 0
-#endif
-
-#if __has_attribute(musttail)
-#define DOG_TAIL __attribute__((musttail))
-#else
-#define DOG_TAIL
 #endif
 
 #define DOG_MACHINE_PARAMETERS                                                                     \
@@ -77,7 +71,7 @@ typedef struct DogParked {
 #define DOG_MACHINE_JUMP(machine, handler)                                                         \
     do {                                                                                           \
         DogHandler *next_handler = (handler);                                                      \
-        DOG_TAIL return DOG_MACHINE_CALL(machine, next_handler);                                   \
+        [[clang::musttail]] return DOG_MACHINE_CALL(machine, next_handler);                        \
     } while (0)
 #endif
 
@@ -103,7 +97,7 @@ DOG_INLINE DogHandler *dog_machine_dispatch(DogMachine *machine) {
     __asm__("" : "+r"(step));
     machine->step = step;
     DogHandler *handler = (DogHandler *)step->handler;
-    if (handler == NULL) __builtin_unreachable();
+    if (handler == NULL) unreachable();
     return handler;
 }
 
@@ -246,7 +240,6 @@ DOG_INLINE DogHandler *dog_after_overwriting(DogMachine *machine, DogSlot old) {
 }
 
 #define DOG_WORK(family)                                                                           \
-    DOG_INLINE DogHandler *dog_work_##family(DogMachine *machine,                                  \
-                                             __attribute__((unused)) DogModes modes)
+    DOG_INLINE DogHandler *dog_work_##family(DogMachine *machine, [[maybe_unused]] DogModes modes)
 
 #endif

@@ -8,7 +8,7 @@
 #include "vm/builder.h"
 
 #define DOG_QUICK(id)                                                                              \
-    DOG_INLINE bool dog_quick_##id(const DogSlot *inputs, __attribute__((unused)) DogSlot *outputs)
+    DOG_INLINE bool dog_quick_##id(const DogSlot *inputs, [[maybe_unused]] DogSlot *outputs)
 
 DOG_QUICK(builder_add) { return dog_builder_try_add(dog_builder_of(inputs[0]), inputs[1].string); }
 

@@ -7,6 +7,10 @@
 #ifndef DOG_VM_NATIVE_CODE_H
 #define DOG_VM_NATIVE_CODE_H
 
+#if __STDC_VERSION__ < 202311L
+#error "Dog's generated code is C23: compile this file with -std=gnu23"
+#endif
+
 #include "support/base.h"
 
 // A compiler takes an unlikely branch to be taken one time in ten. After some dozens of checks, it
@@ -67,7 +71,7 @@ DOG_INLINE DogInt128 dog_native_wide(int64_t low, int64_t high) {
 
 // Tells the compiler that sums of lengths cannot overflow.
 DOG_INLINE int64_t dog_native_length(size_t length) {
-    if (length > DOG_LARGEST_BLOCK) __builtin_unreachable();
+    if (length > DOG_LARGEST_BLOCK) unreachable();
     return (int64_t)length;
 }
 

@@ -8,10 +8,9 @@
 #include "vm/table.h"
 #include "vm/value.h"
 
-#define UNUSED __attribute__((unused))
 #define PARAMETERS                                                                                 \
-    UNUSED DogVm *vm, UNUSED const DogSlot *in, UNUSED DogSlot *out,                               \
-        UNUSED const DogHostRoutine *self
+    [[maybe_unused]] DogVm *vm, [[maybe_unused]] const DogSlot *in, [[maybe_unused]] DogSlot *out, \
+        [[maybe_unused]] const DogHostRoutine *self
 #define OPERATION(name) static bool name(PARAMETERS)
 
 static const DogOperationCall *call_of(const DogHostRoutine *self) {

@@ -118,7 +118,7 @@ static DogImplementation implement(const Loader *loader, const DogMap *functions
 }
 
 static void load_implementations(const Loader *loader, DogVmType *type, const DogType *source) {
-    DogMap functions = {0};
+    DogMap functions = {};
     for (uint32_t i = 0; i < source->method_count; i++) {
         const DogMethod *method = &source->methods[i];
         dog_map_enter_text(loader->arena, &functions, dog_text_of(method->name))->number =

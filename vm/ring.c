@@ -13,7 +13,7 @@ static void note_string(DogRing *ring, size_t index, const DogString *string) {
 }
 
 void dog_ring_note_value(DogRing *ring, const DogType *type, const DogSlot *slots) {
-    DogDatum datum = slots == NULL ? (DogDatum){0} : dog_datum_of(type, slots);
+    DogDatum datum = slots == NULL ? (DogDatum){} : dog_datum_of(type, slots);
     size_t index = dog_ring_note(ring, DOG_RING_VALUE, datum.type);
     if (datum.type == &dog_type_string) {
         note_string(ring, index, datum.slots->string);

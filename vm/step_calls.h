@@ -40,7 +40,7 @@ DOG_INLINE DogHandler *dog_enter_call(DogMachine *machine, const DogCode *code) 
 // The first two inputs may be operands of the call itself, in slots `c` and `d`. Both are read
 // before either is written, as the second may have been staged where the first is to go.
 DOG_INLINE void dog_write_inputs(const DogMachine *machine, DogModes modes, DogSlot *inputs) {
-    DogSlot second = {0};
+    DogSlot second = {};
     if (modes.right != DOG_MODE_n) {
         second = dog_machine_word(machine, modes.right, machine->step->d);
     }

@@ -186,7 +186,7 @@ DOG_WORK(tag_object) {
 // In these two the left operand is an `any`, and `k` a type. The first gives its reference or nil.
 DOG_WORK(cast_object) {
     const DogSlot *any = dog_slot_at(machine->frame, machine->step->b);
-    return dog_give(machine, modes, any[0].type == machine->step->k.type ? any[1] : (DogSlot){0});
+    return dog_give(machine, modes, any[0].type == machine->step->k.type ? any[1] : (DogSlot){});
 }
 
 // Unless it holds a number of another type, this makes an optional at `c` and jumps over the

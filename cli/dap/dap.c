@@ -57,8 +57,7 @@ static void tell_of_pause(DogAdapter *adapter, const DogPause *pause) {
     dog_adapter_tell(adapter, "stopped", body);
 }
 
-static DogMove on_pause(DogDebugger *debugger, const DogPause *pause, void *context) {
-    (void)debugger;
+static DogMove on_pause(DogDebugger *, const DogPause *pause, void *context) {
     DogAdapter *adapter = context;
     // Even without debugging it runs under the debugger, which is how a request to end it is heard.
     if (!adapter->is_ending && json_is_true(json_object_get(adapter->launch, "noDebug"))) {
@@ -181,25 +180,19 @@ static void launch(DogAdapter *adapter, const json_t *arguments) {
     dog_adapter_tell(adapter, "initialized", NULL);
 }
 
-static void finish_configuration(DogAdapter *adapter, const json_t *arguments) {
-    (void)arguments;
+static void finish_configuration(DogAdapter *adapter, const json_t *) {
     adapter->is_configured = true;
 }
 
-static void terminate(DogAdapter *adapter, const json_t *arguments) {
-    (void)arguments;
-    adapter->is_ending = true;
-}
+static void terminate(DogAdapter *adapter, const json_t *) { adapter->is_ending = true; }
 
-static void disconnect(DogAdapter *adapter, const json_t *arguments) {
-    (void)arguments;
+static void disconnect(DogAdapter *adapter, const json_t *) {
     adapter->is_ending = adapter->is_disconnected = true;
 }
 
 // ---- Requests ----
 
-static void pause_script(DogAdapter *adapter, const json_t *arguments) {
-    (void)arguments;
+static void pause_script(DogAdapter *adapter, const json_t *) {
     if (adapter->pause == NULL) dog_debug_pause(adapter->debugger);
 }
 

@@ -22,8 +22,7 @@ static size_t page_size(const json_t *arguments, const char *key, size_t most) {
     return asked == 0 || asked > most ? most : asked;
 }
 
-void dog_adapter_threads(DogAdapter *adapter, const json_t *arguments) {
-    (void)arguments;
+void dog_adapter_threads(DogAdapter *adapter, const json_t *) {
     json_t *threads = json_pack("[{si ss}]", "id", DOG_MAIN_THREAD, "name", "main");
     uint32_t count = 0;
     if (adapter->pause != NULL) dog_debug_count_stacks(adapter->debugger, &count);

@@ -158,49 +158,37 @@ static void obey_expand(DogConsole *console, char *rest) { evaluate(console, res
 // The commands that take nothing all have to have the table's signature.
 // NOLINTBEGIN(readability-non-const-parameter)
 
-static void obey_breakpoints(DogConsole *console, char *rest) {
-    (void)rest;
+static void obey_breakpoints(DogConsole *console, char *) {
     for (uint32_t i = 0; i < console->breakpoint_count; i++) {
         if (console->breakpoints[i].id != 0) dog_console_show_breakpoint(console, i);
     }
 }
 
-static void obey_up(DogConsole *console, char *rest) {
-    (void)rest;
+static void obey_up(DogConsole *console, char *) {
     select_call(console, (DogCallPlace){console->place.stack, console->place.depth + 1});
 }
 
-static void obey_down(DogConsole *console, char *rest) {
-    (void)rest;
+static void obey_down(DogConsole *console, char *) {
     select_call(console, (DogCallPlace){console->place.stack, console->place.depth - 1});
 }
 
-static void obey_where(DogConsole *console, char *rest) {
-    (void)rest;
-    dog_console_show_stack(console);
-}
+static void obey_where(DogConsole *console, char *) { dog_console_show_stack(console); }
 
-static void obey_coroutines(DogConsole *console, char *rest) {
-    (void)rest;
-    dog_console_show_stacks(console);
-}
+static void obey_coroutines(DogConsole *console, char *) { dog_console_show_stacks(console); }
 
-static void obey_locals(DogConsole *console, char *rest) {
-    (void)rest;
+static void obey_locals(DogConsole *console, char *) {
     DogCallView call;
     if (dog_console_find_call(console, console->place, &call))
         dog_console_show_members(console, call.locals);
 }
 
-static void obey_globals(DogConsole *console, char *rest) {
-    (void)rest;
+static void obey_globals(DogConsole *console, char *) {
     DogCallView call;
     if (dog_console_find_call(console, console->place, &call))
         dog_console_show_members(console, call.globals);
 }
 
-static void obey_list(DogConsole *console, char *rest) {
-    (void)rest;
+static void obey_list(DogConsole *console, char *) {
     DogCallView call;
     if (dog_console_find_call(console, console->place, &call))
         dog_console_show_source(&call, LINES_AROUND);
@@ -237,8 +225,7 @@ static const Command commands[] = {
 };
 // clang-format on
 
-static void obey_help(DogConsole *console, char *rest) {
-    (void)console, (void)rest;
+static void obey_help(DogConsole *, char *) {
     for (const Command *at = commands; at < commands + DOG_COUNT(commands); at++) {
         printf("%-3s%-12s%-19s%s\n", at->short_name, at->name, at->operands, at->help);
     }

@@ -9,10 +9,7 @@ static const char prompt[] = "(dog) ";
 
 static DogDebugger *running_debugger; // for the signal handler
 
-static void on_interrupt(int signal_number) {
-    (void)signal_number;
-    dog_debug_pause(running_debugger);
-}
+static void on_interrupt(int) { dog_debug_pause(running_debugger); }
 
 // Ctrl-C is the debugger's while the script runs, and the line editor's during a pause.
 static void catch_interrupt(DogConsole *console) {
@@ -71,8 +68,7 @@ static void obey_next_line(DogConsole *console) {
     }
 }
 
-static DogMove on_pause(DogDebugger *debugger, const DogPause *pause, void *context) {
-    (void)debugger;
+static DogMove on_pause(DogDebugger *, const DogPause *pause, void *context) {
     DogConsole *console = context;
     release_interrupt(console);
     console->place = (DogCallPlace){0, 0};
@@ -99,7 +95,7 @@ static int debug(DogConsole *console) {
 }
 
 static int run(const DogOptions *options) {
-    DogConsole console = {0};
+    DogConsole console = {};
     int status = dog_debuggee_open(&console.debuggee, options,
                                    (DogDebugConfig){.paused = on_pause, .context = &console});
     if (status == DOG_EXIT_OK) status = debug(&console);

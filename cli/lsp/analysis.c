@@ -53,7 +53,7 @@ static DogSource *resolve_import(void *context, DogArena *arena, const char *pat
         const char *full_path =
             dog_arena_format(analysis->arena, "%s/%s", analysis->roots.items[i], path);
         DOG_PUSH(analysis->arena, &analysis->sought, full_path);
-        DogText text = {0};
+        DogText text = {};
         int error = dog_lsp_read(analysis->request, full_path, &text);
         if (error == 0) return dog_source_new(arena, full_path, text);
         if (error != ENOENT && error != ENOTDIR) {

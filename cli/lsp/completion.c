@@ -93,7 +93,7 @@ json_t *dog_lsp_completion(DogLspRequest *request) {
     DogLspCursor cursor = dog_lsp_read_cursor(request->arena, source, request->cursor);
     if (cursor.is_in_literal) return json_array();
     if (cursor.previous == DOG_TOKEN_IMPORT) {
-        Offer offer = {request, json_array(), {0}};
+        Offer offer = {request, json_array(), {}};
         for (const char *const *name = dog_builtin_modules; *name != NULL; name++) {
             add_item(&offer, *name, KIND_MODULE, '4');
         }
@@ -101,7 +101,7 @@ json_t *dog_lsp_completion(DogLspRequest *request) {
     }
     const DogLspAnalysis *analysis = dog_lsp_analyse_draft(request, &cursor);
     DogLookup lookup = analysis->index.lookup;
-    Offer offer = {request, json_array(), {0}};
+    Offer offer = {request, json_array(), {}};
     add_argument_names(&offer, analysis, &cursor);
     add_candidates(&offer, &analysis->index);
     if ((lookup == DOG_LOOKUP_VALUE || lookup == DOG_LOOKUP_NONE) &&

@@ -51,7 +51,7 @@ static void follow(DogArena *arena, DogLspCursor *cursor, DogToken token, DogTok
         break;
     case DOG_TOKEN_COMMA:
         bracket->commas++;
-        bracket->label = (DogSpan){0};
+        bracket->label = (DogSpan){};
         break;
     case DOG_TOKEN_COLON:
         if (bracket->label.end == 0 && dog_token_is_name(previous.kind))
@@ -62,7 +62,7 @@ static void follow(DogArena *arena, DogLspCursor *cursor, DogToken token, DogTok
 }
 
 DogLspCursor dog_lsp_read_cursor(DogArena *arena, const DogSource *source, uint32_t offset) {
-    DogLspCursor cursor = {0};
+    DogLspCursor cursor = {};
     DogLexer lexer = dog_lexer_new(source, 0);
     DogToken previous = {.kind = DOG_TOKEN_END};
     for (DogToken token = dog_lexer_next(&lexer);

@@ -118,7 +118,7 @@ static bool has_constructor(const DogSymbol *symbol) {
 }
 
 DogLspSignatures dog_lsp_signatures(DogLspRequest *request, DogCallee callee) {
-    DogLspSignatures all = {0};
+    DogLspSignatures all = {};
     const DogSymbol *symbol = callee.symbol;
     const DogType *type = symbol == NULL ? callee.type : symbol->type;
     if (symbol != NULL && symbol->builtin != NULL) {

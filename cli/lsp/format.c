@@ -6,7 +6,7 @@
 json_t *dog_lsp_format(DogLspRequest *request) {
     DogSource *source = dog_source_new(request->arena, request->path, request->text);
     DogDiagnostics diagnostics = {.arena = request->arena};
-    DogText formatted = {0};
+    DogText formatted = {};
     // Syntax errors are on show already, and an editor that formats on saving should stay quiet.
     if (!dog_formatter_format(request->arena, source, &diagnostics, &formatted)) return NULL;
     if (dog_text_equal(formatted, source->text)) return json_array();

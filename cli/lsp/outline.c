@@ -107,7 +107,7 @@ static void add_declarations(const Outline *outline, Parent parent,
 json_t *dog_lsp_outline(DogLspRequest *request) {
     const DogIndex *index =
         &dog_lsp_analyse(request, request->path, request->text, DOG_NONE)->index;
-    Outline outline = {request, index->entry->source, dog_lsp_uri(request, request->path), {0}};
+    Outline outline = {request, index->entry->source, dog_lsp_uri(request, request->path), {}};
     for (uint32_t i = 0; i < index->mentions.count; i++) {
         const DogMention *mention = &index->mentions.items[i];
         if (mention->file == index->entry && mention->is_declaration &&

@@ -62,11 +62,11 @@ typedef struct Meaning {
 } Meaning;
 
 static Meaning find_meaning(DogLspRequest *request, const char *path) {
-    Meaning meaning = {0};
-    DogText text = {0};
+    Meaning meaning = {};
+    DogText text = {};
     if (dog_lsp_read(request, path, &text) != 0) return meaning;
     DogLspAnalysis *analysis = dog_lsp_analyse(request, path, text, DOG_NONE);
-    DogMap first_mentions = {0};
+    DogMap first_mentions = {};
     for (uint32_t i = 0; i < analysis->index.mentions.count; i++) {
         uintptr_t symbol = (uintptr_t)analysis->index.mentions.items[i].symbol;
         DogMapValue *first = dog_map_enter_word(analysis->arena, &first_mentions, symbol);

@@ -48,7 +48,7 @@ static bool is_named_method(const Search *search, const DogMention *mention) {
 // An interface is declared in the same file as a class that promises it, or in an earlier one.
 static void want_related_methods(Search *search, const DogLspAnalysis *analysis) {
     const DogIndex *index = &analysis->index;
-    DogMap by_type = {0};
+    DogMap by_type = {};
     for (uint32_t i = 0; i < index->mentions.count; i++) {
         const DogMention *mention = &index->mentions.items[i];
         if (!is_named_method(search, mention)) continue;
@@ -81,7 +81,7 @@ static void search_file(Search *search, DogLspFinding *finding) {
     const DogIndex *index = &analysis->index;
     want_related_methods(search, analysis);
     finding->matches.count = 0;
-    DogMap seen = {0}; // a faulty expression may be checked twice
+    DogMap seen = {}; // a faulty expression may be checked twice
     for (uint32_t i = 0; i < index->mentions.count; i++) {
         const DogMention *mention = &index->mentions.items[i];
         const DogSymbol *symbol = mention->symbol;
@@ -113,7 +113,7 @@ static bool spells(DogText text, DogText name) {
 static DogLspPaths files_that_can_see(DogLspRequest *request, const DogSymbol *symbol) {
     const char *home = symbol->file == NULL ? request->path : symbol->file->source->path;
     if (symbol->is_pub) return dog_lsp_list_sources(request, home);
-    DogLspPaths paths = {0};
+    DogLspPaths paths = {};
     DOG_PUSH(request->arena, &paths, home);
     return paths;
 }
@@ -122,9 +122,9 @@ DogLspFindings dog_lsp_search(DogLspRequest *request, const DogSymbol *symbol) {
     Search search = {.request = request, .name = dog_name_text(symbol->name)};
     want(&search, symbol);
     DogLspPaths paths = files_that_can_see(request, symbol);
-    DogLspFindings findings = {0};
+    DogLspFindings findings = {};
     for (uint32_t i = 0; i < paths.count; i++) {
-        DogText text = {0};
+        DogText text = {};
         if (dog_lsp_read(request, paths.items[i], &text) != 0 || !spells(text, search.name))
             continue;
         DOG_PUSH(request->arena, &findings,

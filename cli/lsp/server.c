@@ -34,7 +34,7 @@ static const Method requests[] = {
     {"textDocument/references", dog_lsp_references, NEEDS_CURSOR},
     {"textDocument/rename", dog_lsp_rename, NEEDS_CURSOR},
     {"textDocument/signatureHelp", dog_lsp_signature_help, NEEDS_CURSOR},
-    {0},
+    {},
 };
 
 static const Method notifications[] = {
@@ -45,7 +45,7 @@ static const Method notifications[] = {
     {"textDocument/didSave", dog_lsp_recheck, NEEDS_NOTHING},
     {"workspace/didChangeWatchedFiles", dog_lsp_recheck, NEEDS_NOTHING},
     {"workspace/didChangeWorkspaceFolders", dog_lsp_change_folders, NEEDS_NOTHING},
-    {0},
+    {},
 };
 
 static const Method publishing = {"checking a document", dog_lsp_publish_diagnostics,
@@ -72,7 +72,7 @@ static const char *read_parameters(DogLspRequest *request, Needs needs) {
         dog_lsp_path_of(request->arena, dog_lsp_get(request->params, "textDocument", "uri", NULL));
     if (request->path == NULL) return "'textDocument.uri' is not a URI";
     if (needs == NEEDS_PATH) return NULL;
-    DogText text = {0};
+    DogText text = {};
     int error = dog_lsp_read(request, request->path, &text);
     if (error != 0) {
         return dog_arena_format(request->arena, "cannot read %s: %s", request->path,

@@ -41,7 +41,7 @@ json_t *dog_lsp_change_folders(DogLspRequest *request) {
 }
 
 DogLspPaths dog_lsp_outer_folders(DogLspRequest *request, const char *path) {
-    DogLspPaths folders = {0};
+    DogLspPaths folders = {};
     uint32_t inside = 0;
     for (const char *folder = dog_lsp_folder_of(request->arena, path); *folder != '\0';) {
         folder = dog_lsp_folder_of(request->arena, folder);

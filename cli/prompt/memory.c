@@ -139,8 +139,8 @@ static void need_all(Needs *needs, DogInputNumbers numbers) {
 
 // Adds what the needed inputs need in turn, and gives each of them once.
 static DogInputNumbers follow_needs(Needs *needs) {
-    DogInputNumbers found = {0};
-    DogMap seen = {0};
+    DogInputNumbers found = {};
+    DogMap seen = {};
     while (needs->numbers.count > 0) {
         uint32_t number = needs->numbers.items[--needs->numbers.count];
         if (dog_map_enter_word(needs->arena, &seen, number)->number++ != 0) continue;

@@ -131,7 +131,7 @@ static void count_brackets(void *context) {
 static bool is_worth_parsing(DogSession *session, DogText input) {
     enum { LONG_INPUT = 4096 };
     DogUnfinishedInput *known = &session->unfinished;
-    if (memchr(input.bytes, '\n', input.length) == NULL) *known = (DogUnfinishedInput){0};
+    if (memchr(input.bytes, '\n', input.length) == NULL) *known = (DogUnfinishedInput){};
     if (input.length > LONG_INPUT && input.length < 2 * known->parsed) {
         dog_arena_reset(&session->scratch);
         bool is_counted =

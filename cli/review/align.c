@@ -94,7 +94,7 @@ static void pair_stretch(Aligner *self, Point start, Point end) {
 
 // Maps each item to its position counted from 1, or to DOG_NONE if it repeats.
 static DogMap index_items(DogArena *arena, DogSequence sequence) {
-    DogMap positions = {0};
+    DogMap positions = {};
     for (uint32_t i = 0; i < sequence.count; i++) {
         DogMapValue *position = dog_map_enter_word(arena, &positions, sequence.items[i]);
         position->number = position->number == 0 ? i + 1 : DOG_NONE;
@@ -119,7 +119,7 @@ static const Anchor *find_anchors(const Aligner *self) {
         if (new == NULL || new->number == DOG_NONE) continue;
         if (dog_map_find_word(&olds, self->old.items[i])->number == DOG_NONE) continue;
         Anchor *anchor = DOG_NEW(self->arena, Anchor);
-        anchor->at = (Point){i, (int64_t) new->number - 1};
+        anchor->at = (Point){i, (int64_t)new->number - 1};
         uint32_t length = 0;
         for (uint32_t most = longest; length < most;) {
             uint32_t middle = most - (most - length) / 2;
@@ -158,7 +158,7 @@ uint32_t *dog_align(DogArena *arena, DogSequence old, DogSequence new) {
                     .old = old,
                     .new = new,
                     .partners = DOG_NEW_ARRAY(arena, uint32_t, old.count),
-                    .reach = DOG_NEW_ARRAY(arena, int64_t, rows * (rows + 1) / 2),
+                    .reach = DOG_NEW_ARRAY(arena, int64_t, rows *(rows + 1) / 2),
                     .end = end};
     unpair_all(&self);
     if (advance(&self)) return self.partners;

@@ -70,7 +70,7 @@ static bool lead_alike(const Side *old, uint32_t old_at, const Side *new, uint32
 static Edits find_edits(DogArena *arena, const Side *old, const Side *new) {
     const uint32_t *partners = dog_align(arena, old->section->rows, new->section->rows);
     count_pairs(old, new, partners);
-    Edits edits = {0};
+    Edits edits = {};
     uint32_t next = 0;
     for (uint32_t i = 0; i < old->section->rows.count; i++) {
         if (partners[i] == DOG_NONE || (old->listed && !lead_alike(old, i, new, partners[i]))) {
@@ -157,7 +157,7 @@ static void write_whole(DogBuffer *out, const Side *side, char sign) {
 
 void dog_compare_modules(DogArena *arena, const DogModule *old, const DogModule *new,
                          DogBuffer *out) {
-    DogMap numbers = {0};
+    DogMap numbers = {};
     DogOutline olds = dog_outline(arena, &numbers, old);
     DogOutline news = dog_outline(arena, &numbers, new);
     DogArena *scratch = dog_arena_child(arena);

@@ -11,7 +11,7 @@
 enum { HUE_COUNT = 6, MOST_LINKS = 6 };
 
 static const unsigned char style[] = {
-#include "page_css.inc"
+#embed "page.css"
 };
 
 // A run is a stretch of one function's instructions that come from one line.

@@ -109,9 +109,7 @@ static void run_job(void *context) {
 }
 
 // Nothing will run, so an extern needs no function behind it.
-static bool accept_import(DogVm *vm, const DogImport *import, DogHostRoutine *routine,
-                          DogBuffer *reason) {
-    (void)vm, (void)reason;
+static bool accept_import(DogVm *, const DogImport *import, DogHostRoutine *routine, DogBuffer *) {
     if (!import->is_extern) routine->call = dog_stdlib_function(routine->builtin);
     return true;
 }

@@ -101,7 +101,7 @@ static void identify_closures_of(Outliner *self, uint32_t maker, DogSequence *qu
 }
 
 static void identify_functions(Outliner *self, bool are_closures) {
-    DogSequence queue = {0};
+    DogSequence queue = {};
     for (uint32_t i = 0; i < self->module->function_count; i++) {
         const DogFunction *function = &self->module->functions[i];
         if (self->identities[i] != 0 || (function->kind == DOG_FUNCTION_CLOSURE) != are_closures) {

@@ -3,7 +3,7 @@
 #     cmake -S . -B build && cmake --build build && build/first && build/game
 #
 # If Dog is not in a standard prefix, add -DCMAKE_PREFIX_PATH=PREFIX.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(dog_embed LANGUAGES C)
 
 # The target exists already where a larger project has used FetchContent or add_subdirectory.

@@ -74,7 +74,7 @@ class Compiler(NativeCase):
     def test_the_c_refuses_another_header_and_fast_maths(self) -> None:
         self.succeeds(self.dog("build", "--emit-c", self.write("a.dog", HELLO)))
         source = self.folder / "a.c"
-        check: list[str | Path] = [CC, "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{BUILD}/include",
+        check: list[str | Path] = [CC, "-std=c23", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{BUILD}/include",
                                    source]
         self.succeeds(run(*check))
         self.fails(run(*check, "-ffast-math"), 1, "need IEEE 754")

@@ -34,8 +34,7 @@ typedef struct Census {
     bool has_run[DOG_OP_COUNT];
 } Census;
 
-static bool note_operation(DogVm *vm, DogObserver *self, const DogSighting *sighting) {
-    (void)vm;
+static bool note_operation(DogVm *, DogObserver *self, const DogSighting *sighting) {
     const DogFunction *function = sighting->frame->code->routine->function;
     ((Census *)self)->has_run[function->instructions[sighting->instruction].op] = true;
     return true;

@@ -39,7 +39,7 @@ static void rewrite(void *context) {
     Job *job = context;
     DogDump dump;
     if (!dog_dump_open(&dump, job->old, &job->arena, &job->out)) return;
-    DOG_LIST(DogDumpRecord) records = {0};
+    DOG_LIST(DogDumpRecord) records = {};
     DogDumpRecord record;
     for (size_t offset = 0; dog_dump_next(&dump, &offset, &record);) {
         DOG_PUSH(&job->arena, &records, record);

@@ -235,7 +235,7 @@ static void change_units(Mutator *self) {
     DogFunction *function = self->function;
     DogUnit *unit = PICK(self, function->units, function->unit_count);
     DogStretch *stretch = PICK(self, function->stretches, function->stretch_count);
-    DogLabel spare = {0};
+    DogLabel spare = {};
     DogLabel *label =
         function->label_count == 0 ? &spare : PICK(self, function->labels, function->label_count);
     switch (roll(self->dice, 7)) {

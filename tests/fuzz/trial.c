@@ -87,8 +87,7 @@ void trial_run_recorded(Trial *trial) {
     dog_buffer_free(&dump);
 }
 
-static bool check_printable(void *context, const char *bytes, size_t length) {
-    (void)context;
+static bool check_printable(void *, const char *bytes, size_t length) {
     for (size_t i = 0; i < length; i++) {
         if (bytes[i] != '\n' && iscntrl((unsigned char)bytes[i])) {
             report_finding("a dump's story holds a control character", "");

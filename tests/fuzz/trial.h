@@ -50,6 +50,6 @@ bool trial_met_limit(const Trial *trial);
 bool trials_agree(const Trial *a, const Trial *b);
 
 // Says what is wrong and aborts, which a fuzzer counts as a finding.
-_Noreturn void report_finding(const char *fault, const char *detail);
+[[noreturn]] void report_finding(const char *fault, const char *detail);
 
 #endif

@@ -19,8 +19,7 @@ static void view_members(DogDebugger *debugger, uint32_t members, int depth) {
     }
 }
 
-static DogMove visit(DogDebugger *debugger, const DogPause *pause, void *context) {
-    (void)pause;
+static DogMove visit(DogDebugger *debugger, const DogPause *, void *context) {
     Visitor *visitor = context;
     if (visitor->pauses++ >= MOST_PAUSES) return (DogMove){DOG_STRIDE_END, false};
     Dice *dice = &visitor->dice;

@@ -77,7 +77,7 @@ class Packaging(Case):
         self.write("rules.dog", "import bonus; pub fn score(hits: int) -> int { return hits * bonus.each(); }")
         self.write("lib/bonus.dog", "pub fn each() -> int { return 10; }")
         self.write("CMakeLists.txt", """
-            cmake_minimum_required(VERSION 3.21)
+            cmake_minimum_required(VERSION 4.4)
             project(host LANGUAGES C)
             find_package(dog REQUIRED)
             foreach(library runtime shared)
@@ -112,7 +112,7 @@ class Packaging(Case):
         for words in ["init", "-b", "main"], ["add", "."], [*identity, "commit", "-m", "Dog"]:
             self.succeeds(run("git", *words, cwd=origin))
         self.write("CMakeLists.txt", f"""
-            cmake_minimum_required(VERSION 3.21)
+            cmake_minimum_required(VERSION 4.4)
             project(host LANGUAGES C)
             include(FetchContent)
             FetchContent_Declare(dog GIT_REPOSITORY {origin.as_uri()} GIT_TAG main)

@@ -23,10 +23,7 @@ typedef struct Share {
 static glob_t programs;
 static bool are_chosen;
 
-static bool discard(void *context, const char *bytes, size_t length) {
-    (void)context, (void)bytes, (void)length;
-    return true;
-}
+static bool discard(void *, const char *, size_t) { return true; }
 
 static DogStatus compile_program(DogVm *vm, const char *path, DogModule **module) {
     char copy[PATH_MAX];

@@ -22,9 +22,8 @@ static DogStatus call(Host *host, const char *name, const DogValue *inputs, size
     return dog_call(host->vm, function, inputs, count, NULL, 0);
 }
 
-static const char *resolve(void *context, const char *name, size_t *length) {
+static const char *resolve(void *, const char *, size_t *length) {
     static const char rules[] = "pub var title = \"Top\" + str(1);";
-    (void)context, (void)name;
     *length = strlen(rules);
     return rules;
 }
@@ -34,8 +33,7 @@ static DogStatus load(Host *host, const char *source) {
     return dog_load_source(host->vm, "game.dog", source, &options, &host->program);
 }
 
-static DogStatus use_collections(Host *host, void *subject) {
-    (void)subject;
+static DogStatus use_collections(Host *host, void *) {
     DogVm *vm = host->vm;
     TRY(load(host, "pub struct Spot { name: string; trail: [int]; }"
                    "pub class Map { spots: [Spot]; notes: [string: any]; }"));
@@ -68,22 +66,19 @@ static DogStatus use_collections(Host *host, void *subject) {
 }
 
 static void collections_and_records_survive(void **state) {
-    assert_survives_refusals(*state, use_collections, (DogConfig){0},
+    assert_survives_refusals(*state, use_collections, (DogConfig){},
                              "1 40 [\"spots\", \"notes\"] Spot(name: \"borrowed\", trail: []) ");
 }
 
-static DogStatus log_change(DogVm *vm, const DogPropertyChange *change, void *host) {
-    (void)vm;
+static DogStatus log_change(DogVm *, const DogPropertyChange *change, void *host) {
     return log_value(host, change->now);
 }
 
-static DogStatus object(DogVm *vm, const DogPropertyChange *change, void *context) {
-    (void)context;
+static DogStatus object(DogVm *vm, const DogPropertyChange *change, void *) {
     return dog_throw(vm, "BadValue", "not %s", change->now.as.string.bytes);
 }
 
-static DogStatus use_properties(Host *host, void *subject) {
-    (void)subject;
+static DogStatus use_properties(Host *host, void *) {
     DogVm *vm = host->vm;
     TRY(load(host, "import rules;"
                    "pub var turn = \"\"; on turn(old) { rules.title += turn; }"
@@ -111,33 +106,27 @@ static DogStatus use_properties(Host *host, void *subject) {
 }
 
 static void properties_and_watchers_survive(void **state) {
-    assert_survives_refusals(*state, use_properties, (DogConfig){0},
+    assert_survives_refusals(*state, use_properties, (DogConfig){},
                              "Top1st not x 3 red nil [\"toys\", \"age\"] ");
 }
 
-static DogStatus shout(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
-    (void)context;
+static DogStatus shout(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *) {
     if (inputs[0].as.string.length == 0) return dog_throw(vm, "Hoarse", "%s", "nothing to shout");
     outputs[1] = dog_string("borrowed");
     return dog_format(vm, &outputs[0], "%s!", inputs[0].as.string.bytes);
 }
 
-static void free_bone(void *pointer, void *context) {
-    (void)context;
-    test_free(pointer);
-}
+static void free_bone(void *pointer, void *) { test_free(pointer); }
 
 // cmocka reports a bone that is freed twice, or never.
-static DogStatus dig(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
-    (void)context;
+static DogStatus dig(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *) {
     void *bone = test_malloc(1);
     DogStatus status = dog_wrap(vm, NULL, "Bone", bone, &outputs[0]);
     if (status != DOG_OK) test_free(bone);
     return status == DOG_OK ? dog_call(vm, inputs[0], &outputs[0], 1, NULL, 0) : status;
 }
 
-static DogStatus use_externs(Host *host, void *subject) {
-    (void)subject;
+static DogStatus use_externs(Host *host, void *) {
     DogVm *vm = host->vm;
     TRY(defined_once(dog_define_class(vm, "Bone", free_bone, NULL)));
     TRY(defined_once(dog_define_function(vm, "fn shout(string) -> (string, any)", shout, NULL)));
@@ -156,12 +145,11 @@ static DogStatus use_externs(Host *host, void *subject) {
 }
 
 static void externs_survive(void **state) {
-    assert_survives_refusals(*state, use_externs, (DogConfig){0},
+    assert_survives_refusals(*state, use_externs, (DogConfig){},
                              "woof!borrowedgoodnothing to shout<Bone>");
 }
 
-static DogStatus use_coroutines(Host *host, void *subject) {
-    (void)subject;
+static DogStatus use_coroutines(Host *host, void *) {
     DogVm *vm = host->vm;
     TRY(load(host, "pub fn live(name: string) yields string { var said = name;"
                    "    interrupt poke { said += \"?\"; }"
@@ -177,11 +165,10 @@ static DogStatus use_coroutines(Host *host, void *subject) {
 }
 
 static void coroutines_survive(void **state) {
-    assert_survives_refusals(*state, use_coroutines, (DogConfig){0}, "Rex?! [\"Rex?\"]");
+    assert_survives_refusals(*state, use_coroutines, (DogConfig){}, "Rex?! [\"Rex?\"]");
 }
 
-static DogStatus use_links(Host *host, void *subject) {
-    (void)subject;
+static DogStatus use_links(Host *host, void *) {
     static const char mod[] = "import game; class Bard: game.Actor { fn act() { write(`la`); } }"
                               "fn main() { game.play(Bard()); }";
     TRY(load(host, "pub interface Actor { fn act(); } var turns = [1];"
@@ -201,7 +188,7 @@ static DogStatus use_links(Host *host, void *subject) {
 }
 
 static void linked_modules_survive(void **state) {
-    assert_survives_refusals(*state, use_links, (DogConfig){0}, "la[1, 2]");
+    assert_survives_refusals(*state, use_links, (DogConfig){}, "la[1, 2]");
 }
 
 // Logs a call that should fail with `expected`. It keeps that status and its kind even when there
@@ -215,8 +202,7 @@ static DogStatus log_failure(Host *host, DogStatus status, DogStatus expected) {
     return DOG_OK;
 }
 
-static DogStatus make_mistakes(Host *host, void *subject) {
-    (void)subject;
+static DogStatus make_mistakes(Host *host, void *) {
     DogVm *vm = host->vm;
     DogValue value = dog_string("two");
     DogModule *module = NULL;
@@ -231,7 +217,7 @@ static DogStatus make_mistakes(Host *host, void *subject) {
 }
 
 static void the_reasons_for_other_failures_survive(void **state) {
-    assert_survives_refusals(*state, make_mistakes, (DogConfig){0},
+    assert_survives_refusals(*state, make_mistakes, (DogConfig){},
                              ">cannot read /: Is a directory\n"
                              ">it is not a compiled Dog module\n"
                              ">the host has no extern function 'absent'\n"
@@ -258,8 +244,7 @@ static DogStatus record(Host *host, DogBuffer *dump, DogBuffer *text) {
     return dog_write_profile(vm, DOG_PROFILE_FOLDED, to_text);
 }
 
-static DogStatus use_recorder(Host *host, void *subject) {
-    (void)subject;
+static DogStatus use_recorder(Host *host, void *) {
     DogBuffer dump = dog_buffer_new(dog_allocator_default()), text = dump;
     DogStatus status = record(host, &dump, &text);
     dog_buffer_free(&dump);
@@ -268,7 +253,7 @@ static DogStatus use_recorder(Host *host, void *subject) {
 }
 
 static void dumps_and_profiles_survive(void **state) {
-    assert_survives_refusals(*state, use_recorder, (DogConfig){0},
+    assert_survives_refusals(*state, use_recorder, (DogConfig){},
                              "Failure>Unit(name: \"ab\")<coroutine>\n");
 }
 
@@ -327,8 +312,7 @@ static DogStatus debug(Session *session, DogDebugger *debugger) {
     return status == DOG_OK ? session->status : status;
 }
 
-static DogStatus use_debugger(Host *host, void *subject) {
-    (void)subject;
+static DogStatus use_debugger(Host *host, void *) {
     static const char game[] = "var names = [\"a\", \"b\"]; fn wait() yields { yield; }\n"
                                "pub fn update() { let waiting = spawn wait(); waiting.resume();\n"
                                "    let mine = names.copy();\n"
@@ -347,13 +331,12 @@ static DogStatus use_debugger(Host *host, void *subject) {
 }
 
 static void the_debugger_survives(void **state) {
-    assert_survives_refusals(*state, use_debugger, (DogConfig){0},
+    assert_survives_refusals(*state, use_debugger, (DogConfig){},
                              "4:2:2 \"a\" 3:1:1 4:2:2 \"a\" 5:2:2 \"a\" 5:2:2 \"a\" ");
 }
 
 // Takes the long ways, which need more room than the first that a built-in asks for.
-static DogStatus use_built_ins(Host *host, void *subject) {
-    (void)subject;
+static DogStatus use_built_ins(Host *host, void *) {
     TRY(load(
         host,
         "import json; import random; fn main() {"
@@ -370,11 +353,10 @@ static DogStatus use_built_ins(Host *host, void *subject) {
 }
 
 static void long_texts_survive(void **state) {
-    assert_survives_refusals(*state, use_built_ins, (DogConfig){0}, "12751215BadValuetrue");
+    assert_survives_refusals(*state, use_built_ins, (DogConfig){}, "12751215BadValuetrue");
 }
 
-static DogStatus use_system(Host *host, void *subject) {
-    (void)subject;
+static DogStatus use_system(Host *host, void *) {
     rewind(stdin);
     TRY(dog_load_file(host->vm, "main.dog", NULL, &host->program));
     return dog_run_main(host->vm, host->program, NULL);

@@ -26,8 +26,7 @@ static void every_kind_of_value_crosses_both_ways(void **state) {
     assert_true(out[6].kind == DOG_INT128 && out[6].as.wide.high == -1);
 }
 
-static DogStatus negate(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
-    (void)vm, (void)context;
+static DogStatus negate(DogVm *, const DogValue *inputs, DogValue *outputs, void *) {
     outputs[0].as.integer = -inputs[0].as.integer;
     return DOG_OK;
 }

@@ -34,8 +34,7 @@ static void start(Session *session, Paused *paused) {
     attach(session, paused);
 }
 
-static DogMove log_place(DogDebugger *debugger, const DogPause *pause, void *context) {
-    (void)pause;
+static DogMove log_place(DogDebugger *debugger, const DogPause *, void *context) {
     const Session *session = context;
     DogCallViews calls;
     assert_ok(session->host, dog_debug_calls(debugger, (DogCallPlace){0, 0}, 9, &calls));
@@ -84,8 +83,7 @@ static void ending_stops_one_call_and_leaves_the_vm_usable(void **state) {
     assert_ok(session.host, dog_debug_end(session.debugger));
 }
 
-static DogMove drop_what_is_shown(DogDebugger *debugger, const DogPause *pause, void *context) {
-    (void)pause;
+static DogMove drop_what_is_shown(DogDebugger *debugger, const DogPause *, void *context) {
     Host *host = ((const Session *)context)->host;
     DogCallPlace here = {0, 0};
     DogValueViews shown;

@@ -3,16 +3,15 @@
 
 // Starts an extern function whose context is the Host.
 #define EXTERN(name)                                                                               \
-    static DogStatus name(                                                                         \
-        DogVm *vm __attribute__((unused)), const DogValue *inputs __attribute__((unused)),         \
-        DogValue *outputs __attribute__((unused)), void *host __attribute__((unused)))
+    static DogStatus name([[maybe_unused]] DogVm *vm, [[maybe_unused]] const DogValue *inputs,     \
+                          [[maybe_unused]] DogValue *outputs, [[maybe_unused]] void *host)
 
 static void define(Host *host, const char *declaration, DogExtern *function) {
     assert_ok(host, dog_define_function(host->vm, declaration, function, host));
 }
 
 static DogStatus load_against(Host *host, const char *declaration, const char *source) {
-    host_restart(host, (DogConfig){0});
+    host_restart(host, (DogConfig){});
     define(host, declaration, do_nothing);
     return dog_load_source(host->vm, "test.dog", source, NULL, &host->program);
 }
@@ -141,8 +140,7 @@ static void an_extern_cannot_swallow_a_limit(void **state) {
 }
 
 // Holds on to its input twice: as it came, and kept.
-static DogStatus remember(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
-    (void)outputs;
+static DogStatus remember(DogVm *vm, const DogValue *inputs, DogValue *, void *context) {
     DogValue *remembered = context;
     remembered[0] = inputs[0];
     return dog_keep(vm, inputs[0], &remembered[1]);
@@ -193,7 +191,7 @@ static void each_extern_object_is_finalised_once(void **state) {
     assert_ok(host, host_run(host, "f"));
     dog_collect(host->vm);
     assert_string_equal(host->output, "draw grass\nfree grass\n");
-    host_restart(host, (DogConfig){0});
+    host_restart(host, (DogConfig){});
     assert_string_equal(host->output, "draw grass\nfree grass\nfree stone\n");
 }
 

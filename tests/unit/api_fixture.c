@@ -71,10 +71,7 @@ const char *host_text(Host *host, DogValue value) {
     return text.as.string.bytes;
 }
 
-DogStatus do_nothing(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
-    (void)vm, (void)inputs, (void)outputs, (void)context;
-    return DOG_OK;
-}
+DogStatus do_nothing(DogVm *, const DogValue *, DogValue *, void *) { return DOG_OK; }
 
 DogStatus host_run(Host *host, const char *name) {
     return dog_call(host->vm, host_function(host, name), NULL, 0, NULL, 0);

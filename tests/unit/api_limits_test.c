@@ -106,7 +106,7 @@ static void a_stop_between_calls_ends_only_the_next(void **state) {
 
 static void collector_steps_free_what_a_released_handle_held(void **state) {
     Host *host = *state;
-    host_restart(host, (DogConfig){0});
+    host_restart(host, (DogConfig){});
     host_load(host, "pub fn big() -> [int] { return [0; 4000000]; }"
                     "pub fn litter() -> int { return [0; 4000000].len(); }");
     DogValue big = host_result(host, "big");

@@ -5,8 +5,7 @@
 
 extern const DogNative dog_compiled_api_native;
 
-static DogStatus apply(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *context) {
-    (void)context;
+static DogStatus apply(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *) {
     return dog_call(vm, inputs[0], &inputs[1], 1, outputs, 1);
 }
 
@@ -75,8 +74,7 @@ static void the_host_calls_back_in_and_an_error_comes_out(void **state) {
     assert_contains(dog_failure(host->vm).trace, "at through_host");
 }
 
-static DogStatus log_change(DogVm *vm, const DogPropertyChange *change, void *host) {
-    (void)vm;
+static DogStatus log_change(DogVm *, const DogPropertyChange *change, void *host) {
     host_log(host, "%d>%d ", (int)change->old.as.integer, (int)change->now.as.integer);
     return DOG_OK;
 }
@@ -126,8 +124,7 @@ static void a_stop_request_and_the_memory_cap_end_the_call(void **state) {
     assert_int_equal(host_result(host, "count").as.integer, 1);
 }
 
-static DogStatus play_with_a_mod(Host *host, void *subject) {
-    (void)subject;
+static DogStatus play_with_a_mod(Host *host, void *) {
     TRY(try_to_load(host));
     DogProgram *links[] = {host->program, NULL};
     const char *mod = "import api_native as game;\n"
@@ -147,7 +144,7 @@ static DogStatus play_with_a_mod(Host *host, void *subject) {
 }
 
 static void a_mod_and_native_code_call_each_other_whatever_allocation_fails(void **state) {
-    assert_survives_refusals(*state, play_with_a_mod, (DogConfig){0},
+    assert_survives_refusals(*state, play_with_a_mod, (DogConfig){},
                              "7\n0\n2\n1\nclosed at 0\n7\n10 7\n21\n");
 }
 

@@ -145,8 +145,7 @@ static void the_host_sees_only_pub_variables(void **state) {
     assert_string_equal(host_text(host, variables), "test(turn: 9, limit: 3)");
 }
 
-static DogStatus log_change(DogVm *vm, const DogPropertyChange *change, void *host) {
-    (void)vm;
+static DogStatus log_change(DogVm *, const DogPropertyChange *change, void *host) {
     host_log(host, "%s %s %s\n", host_text(host, change->key), host_text(host, change->old),
              host_text(host, change->now));
     return DOG_OK;

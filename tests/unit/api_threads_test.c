@@ -58,8 +58,7 @@ static void *stop(void *vm) {
     return NULL;
 }
 
-static DogStatus start_stopper(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *thread) {
-    (void)inputs, (void)outputs;
+static DogStatus start_stopper(DogVm *vm, const DogValue *, DogValue *, void *thread) {
     assert_int_equal(pthread_create(thread, NULL, stop, vm), 0);
     return DOG_OK;
 }

@@ -40,8 +40,7 @@ static DogBuffer start_main(void) {
     return source;
 }
 
-static void many_variables_across_many_blocks_have_few_ranges(void **state) {
-    (void)state;
+static void many_variables_across_many_blocks_have_few_ranges(void **) {
     enum { COUNT = 3000 };
     DogBuffer source = start_main();
     add_numbered(&source, COUNT,
@@ -53,8 +52,7 @@ static void many_variables_across_many_blocks_have_few_ranges(void **state) {
     assert_runs_within(&source, 20 * COUNT, "6000\n");
 }
 
-static void nested_finally_blocks_are_each_emitted_once(void **state) {
-    (void)state;
+static void nested_finally_blocks_are_each_emitted_once(void **) {
     enum { DEPTH = 60 };
     DogBuffer source = start_main();
     add_numbered(&source, DEPTH,
@@ -64,8 +62,7 @@ static void nested_finally_blocks_are_each_emitted_once(void **state) {
     assert_runs_within(&source, 30 * DEPTH, "60\n");
 }
 
-static void a_literal_may_have_more_elements_than_a_frame_has_slots(void **state) {
-    (void)state;
+static void a_literal_may_have_more_elements_than_a_frame_has_slots(void **) {
     enum { COUNT = DOG_SLOT_LIMIT + 1000 };
     DogBuffer source = start_main();
     dog_buffer_add_string(&source, "let all = [");
@@ -76,8 +73,7 @@ static void a_literal_may_have_more_elements_than_a_frame_has_slots(void **state
     assert_runs_within(&source, 4 * COUNT, "66000 65999 66000\n");
 }
 
-static void a_frame_past_the_limit_is_a_compile_error(void **state) {
-    (void)state;
+static void a_frame_past_the_limit_is_a_compile_error(void **) {
     DogBuffer source = start_main();
     add_numbered(&source, DOG_SLOT_LIMIT, "let v# = zero;\n");
     add_numbered(&source, DOG_SLOT_LIMIT, "sum += v#;\n");
@@ -90,8 +86,7 @@ static void a_frame_past_the_limit_is_a_compile_error(void **state) {
 }
 
 // Each product is wanted again at the end, so reusing them all would overfill the frame.
-static void a_frame_that_only_optimising_overfills_still_compiles(void **state) {
-    (void)state;
+static void a_frame_that_only_optimising_overfills_still_compiles(void **) {
     DogBuffer source = dog_buffer_new(dog_allocator_default());
     dog_buffer_add_string(&source, "pub fn f(n: int) {\n");
     for (int pass = 0; pass < 2; pass++) {
@@ -105,8 +100,7 @@ static void a_frame_that_only_optimising_overfills_still_compiles(void **state) 
 }
 
 // Fully inlined, the last of these would have more instructions than memory could hold.
-static void inlining_grows_a_program_only_in_proportion(void **state) {
-    (void)state;
+static void inlining_grows_a_program_only_in_proportion(void **) {
     enum { LEVELS = 2000, MOST_INSTRUCTIONS = 60 };
     DogBuffer source = dog_buffer_new(dog_allocator_default());
     dog_buffer_add_string(&source, "fn f0(n: int) -> int { return n + 1; }\n");

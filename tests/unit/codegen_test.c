@@ -18,8 +18,7 @@ static void assert_listing_at_every_level(const char *source, const char *name,
     "pub fn output(b: " type ", c: " type ") -> (a: " type ") { a = b + c; }\n"                    \
     "pub props P { a: " type "; b: " type "; c: " type "; fn bound() { a = b + c; } }\n"
 
-static void a_sum_of_ints_is_one_of_three_first_level_instructions(void **state) {
-    (void)state;
+static void a_sum_of_ints_is_one_of_three_first_level_instructions(void **) {
     assert_listing_at_every_level(SUMS("int"), "registers",
                                   "add.int.rrr R2, R0, R1\n"
                                   "call_host.rr print(R2, R2)\n"
@@ -28,8 +27,7 @@ static void a_sum_of_ints_is_one_of_three_first_level_instructions(void **state)
     assert_listing_at_every_level(SUMS("int"), "P.bound", "add.int.aaa A0, A1, A2\nreturn\n");
 }
 
-static void a_sum_of_doubles_is_one_of_three_first_level_instructions(void **state) {
-    (void)state;
+static void a_sum_of_doubles_is_one_of_three_first_level_instructions(void **) {
     assert_listing_at_every_level(SUMS("double"), "registers",
                                   "add.double.rrr R2, R0, R1\n"
                                   "call_host.rr print(R2, R2)\n"
@@ -38,8 +36,7 @@ static void a_sum_of_doubles_is_one_of_three_first_level_instructions(void **sta
     assert_listing_at_every_level(SUMS("double"), "P.bound", "add.double.aaa A0, A1, A2\nreturn\n");
 }
 
-static void a_sum_of_int128s_is_one_of_three_first_level_instructions(void **state) {
-    (void)state;
+static void a_sum_of_int128s_is_one_of_three_first_level_instructions(void **) {
     assert_listing_at_every_level(SUMS("int128"), "registers",
                                   "add.int128.rrr R4, R0, R2\n"
                                   "call_host.rr print(R4, R4)\n"
@@ -48,8 +45,7 @@ static void a_sum_of_int128s_is_one_of_three_first_level_instructions(void **sta
     assert_listing_at_every_level(SUMS("int128"), "P.bound", "add.int128.aaa A0, A2, A4\nreturn\n");
 }
 
-static void a_rare_mix_of_places_is_a_second_level_instruction(void **state) {
-    (void)state;
+static void a_rare_mix_of_places_is_a_second_level_instruction(void **) {
     const char *source = "pub var bonus = 1;\n"
                          "pub props P { a: int; b: int; fn f(other: P) { other.a = b + bonus; } }";
     assert_listing_at_every_level(source, "P.f",
@@ -57,8 +53,7 @@ static void a_rare_mix_of_places_is_a_second_level_instruction(void **state) {
                                   "return\n");
 }
 
-static void a_load_does_not_move_past_a_call(void **state) {
-    (void)state;
+static void a_load_does_not_move_past_a_call(void **) {
     assert_listing("pub class C { n: int; fn f(g: fn() -> int) { n += g(); } }", "C.f",
                    "move.int.ra R2, A0\n"
                    "call_value.rr R3, R1\n"
@@ -68,15 +63,13 @@ static void a_load_does_not_move_past_a_call(void **state) {
 
 // ---- Moves ----
 
-static void results_go_straight_to_the_callers_outputs(void **state) {
-    (void)state;
+static void results_go_straight_to_the_callers_outputs(void **) {
     assert_listing("pub fn f(n: int) -> (int, double) { return f(n); }", "f",
                    "call.oor O0, O1, f(R0)\n"
                    "return\n");
 }
 
-static void both_branches_of_a_choice_write_its_destination(void **state) {
-    (void)state;
+static void both_branches_of_a_choice_write_its_destination(void **) {
     assert_listing("pub fn f(c: bool, n: int) -> int { return c ? n + 1 : 0; }", "f",
                    "jump_unless.bool.r R0, L1\n"
                    "add.int.ork O0, R1, 1\n"
@@ -85,8 +78,7 @@ static void both_branches_of_a_choice_write_its_destination(void **state) {
                    "return\n");
 }
 
-static void a_swap_takes_three_moves(void **state) {
-    (void)state;
+static void a_swap_takes_three_moves(void **) {
     assert_listing("pub fn f() -> (a: int, b: int) { a, b = f(); a, b = b, a; }", "f",
                    "call.oo O0, O1, f()\n"
                    "move.int.ro R0, O0\n"
@@ -97,8 +89,7 @@ static void a_swap_takes_three_moves(void **state) {
 
 // ---- Control ----
 
-static void a_loop_takes_one_branch_a_pass_and_its_throw_is_out_of_the_way(void **state) {
-    (void)state;
+static void a_loop_takes_one_branch_a_pass_and_its_throw_is_out_of_the_way(void **) {
     assert_listing("pub fn f(a: [int]) { for v in a { assert(v != 0); } }", "f",
                    "length.array.rr R1, R0\n"
                    "move.int.rk R2, 0\n"
@@ -114,8 +105,7 @@ static void a_loop_takes_one_branch_a_pass_and_its_throw_is_out_of_the_way(void 
                    "throw.r R4\n");
 }
 
-static void a_dense_match_is_a_switch(void **state) {
-    (void)state;
+static void a_dense_match_is_a_switch(void **) {
     assert_listing("pub fn f(n: int) -> int {\n"
                    "    match n { 20 => return 1; 21, 23 => return 2; _ => return 3; }\n"
                    "}",
@@ -131,8 +121,7 @@ static void a_dense_match_is_a_switch(void **state) {
                    "return\n");
 }
 
-static void entering_a_try_takes_no_instruction(void **state) {
-    (void)state;
+static void entering_a_try_takes_no_instruction(void **) {
     assert_listing("pub fn f(n: int) -> int {\n"
                    "    try { return 1 / n; } catch e: Overflow, DivideByZero { return 0; }\n"
                    "}",
@@ -146,8 +135,7 @@ static void entering_a_try_takes_no_instruction(void **state) {
                    "return\n");
 }
 
-static void out_of_line_code_stands_in_source_order(void **state) {
-    (void)state;
+static void out_of_line_code_stands_in_source_order(void **) {
     assert_listing("pub fn f() -> (n: int) {\n"
                    "    gosub work;\n"
                    "    interrupt_into audit;\n"

@@ -112,8 +112,7 @@ static void colour_is_optional(void **state) {
     assert_null(strchr(render(*state, false), '\x1b'));
 }
 
-static void only_a_close_word_is_suggested(void **state) {
-    (void)state;
+static void only_a_close_word_is_suggested(void **) {
     assert_string_equal(suggest("pritn"), "print");
     assert_string_equal(suggest("toInt"), "to_int");
     assert_string_equal(suggest("pi"), "PI");

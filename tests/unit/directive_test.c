@@ -19,8 +19,7 @@ static void make_pattern(Dice *dice, const char *flags, const char *ending, DogB
     dog_buffer_add_string(out, ending);
 }
 
-static void integers_are_written_as_printf_writes_them(void **state) {
-    (void)state;
+static void integers_are_written_as_printf_writes_them(void **) {
     static const char *const endings[] = {"lld", "llx", "llX", "llo"};
     DogBuffer pattern = dog_buffer_new(dog_allocator_default()), out = pattern;
     Dice dice = {.seed = 1};
@@ -62,8 +61,7 @@ static double roll_double(Dice *dice) {
     }
 }
 
-static void doubles_are_written_as_printf_writes_them(void **state) {
-    (void)state;
+static void doubles_are_written_as_printf_writes_them(void **) {
     static const char *const endings[] = {"f", "e", "g"};
     DogBuffer pattern = dog_buffer_new(dog_allocator_default()), out = pattern;
     Dice dice = {.seed = 1};

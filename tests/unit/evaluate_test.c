@@ -2,8 +2,7 @@
 #include "bytecode/evaluate.h"
 #include "tests/unit/unit.h"
 
-static void evaluation_gives_the_result_or_the_fault(void **state) {
-    (void)state;
+static void evaluation_gives_the_result_or_the_fault(void **) {
     DogConstant least = {&dog_type_int, .integer = INT64_MIN};
     DogConstant minus_one = {&dog_type_int, .integer = -1};
     DogConstant zero = {&dog_type_int, .integer = 0};
@@ -23,8 +22,7 @@ static void evaluation_gives_the_result_or_the_fault(void **state) {
     assert_true(result.type == &dog_type_bool && result.integer == 1);
 }
 
-static void a_nan_result_has_the_same_bits_everywhere(void **state) {
-    (void)state;
+static void a_nan_result_has_the_same_bits_everywhere(void **) {
     DogConstant negative = {&dog_type_double, .real = -2.5};
     DogConstant result;
     assert_int_equal(dog_evaluate(DOG_OP_SQRT_DOUBLE, &negative, NULL, &result), DOG_FAULT_NONE);

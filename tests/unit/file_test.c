@@ -18,8 +18,7 @@ static int enter_new_folder(void **state) {
     return *state == NULL || mkdtemp(*state) == NULL || chdir(*state) != 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
@@ -41,8 +40,7 @@ static mode_t mode_of(const char *path) {
     return status.st_mode;
 }
 
-static void a_replaced_file_keeps_its_mode(void **state) {
-    (void)state;
+static void a_replaced_file_keeps_its_mode(void **) {
     mode_t mask = umask(077);
     assert_int_equal(dog_file_replace("run", dog_text_of("a longer text")), 0);
     assert_int_equal(mode_of("run"), S_IFREG | 0600);
@@ -53,8 +51,7 @@ static void a_replaced_file_keeps_its_mode(void **state) {
     assert_holds("run", "new");
 }
 
-static void a_link_is_followed_even_to_a_file_that_is_not_there_yet(void **state) {
-    (void)state;
+static void a_link_is_followed_even_to_a_file_that_is_not_there_yet(void **) {
     assert_int_equal(mkdir("folder", 0700), 0);
     assert_int_equal(symlink("folder/second", "first"), 0);
     assert_int_equal(symlink("target", "folder/second"), 0);
@@ -66,8 +63,7 @@ static void a_link_is_followed_even_to_a_file_that_is_not_there_yet(void **state
     assert_int_equal(dog_file_replace("loop", dog_text_of("")), ELOOP);
 }
 
-static void a_pipe_is_written_to_and_not_replaced(void **state) {
-    (void)state;
+static void a_pipe_is_written_to_and_not_replaced(void **) {
     assert_int_equal(mkfifo("pipe", 0600), 0);
     int reader = open("pipe", O_RDONLY | O_NONBLOCK);
     assert_int_equal(dog_file_replace("pipe", dog_text_of("woof")), 0);
@@ -78,8 +74,7 @@ static void a_pipe_is_written_to_and_not_replaced(void **state) {
     assert_true(S_ISFIFO(mode_of("pipe")));
 }
 
-static void a_failed_write_leaves_the_old_file_and_nothing_else(void **state) {
-    (void)state;
+static void a_failed_write_leaves_the_old_file_and_nothing_else(void **) {
     assert_int_equal(dog_file_replace("save", dog_text_of("old")), 0);
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
@@ -92,8 +87,7 @@ static void a_failed_write_leaves_the_old_file_and_nothing_else(void **state) {
     assert_main_prints("print(io.list_dir(`.`));", "[\"save\"]\n");
 }
 
-static void reading_stops_at_the_limit(void **state) {
-    (void)state;
+static void reading_stops_at_the_limit(void **) {
     DogBuffer content = dog_buffer_new(dog_allocator_default());
     assert_int_equal(dog_file_append("four", dog_text_of("1234")), 0);
     assert_int_equal(dog_file_read("four", 3, &content), EFBIG);
@@ -104,8 +98,7 @@ static void reading_stops_at_the_limit(void **state) {
     dog_buffer_free(&content);
 }
 
-static void a_script_gets_back_the_bytes_that_it_wrote(void **state) {
-    (void)state;
+static void a_script_gets_back_the_bytes_that_it_wrote(void **) {
     assert_main_prints("let text = \"\\0\\r\\n\\xFF\".repeat(5000);"
                        "for name in [`b`, `.a`, `B`, `é`] { io.write_file(name, text); }"
                        "io.append_file(`b`, `!`);"
@@ -115,8 +108,7 @@ static void a_script_gets_back_the_bytes_that_it_wrote(void **state) {
                        "true true false\n.a B b c é\n");
 }
 
-static void lines_of_standard_input_may_be_long_or_odd(void **state) {
-    (void)state;
+static void lines_of_standard_input_may_be_long_or_odd(void **) {
     assert_main_prints("let long = `x`.repeat(511) + \"\\r\\n\" + `y`.repeat(5000) + \"\\n\";"
                        "io.write_file(`input`, long + \"a\\0b\\n\\n\\rlast\\r\");",
                        "");
@@ -130,8 +122,7 @@ static void lines_of_standard_input_may_be_long_or_odd(void **state) {
                        "IoFailure: cannot read standard input: Is a directory\n");
 }
 
-static void a_line_of_nuls_is_read_whole_whatever_its_length_and_ending(void **state) {
-    (void)state;
+static void a_line_of_nuls_is_read_whole_whatever_its_length_and_ending(void **) {
     assert_main_prints("let lines = Builder();"
                        "for length in 0..1100 { lines.add(\"\\0\".repeat(length) + \"\\n\"); }"
                        "io.write_file(`input`, lines.text() + \"\\0\".repeat(1100));",

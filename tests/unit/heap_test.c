@@ -148,8 +148,7 @@ static void shuffle_while_collecting(HeapFixture *fixture) {
     assert_true(vm->heap.cycles > 1);
 }
 
-static void elements_survive_being_moved_during_a_cycle(void **state) {
-    (void)state;
+static void elements_survive_being_moved_during_a_cycle(void **) {
     heap_fixture_stress(shuffle_while_collecting);
 }
 
@@ -175,10 +174,7 @@ static bool make_one_of_everything(HeapFixture *fixture) {
            dog_builder_text(vm, dog_builder_of(kept[2]));
 }
 
-static void any_allocation_may_fail(void **state) {
-    (void)state;
-    heap_fixture_refuse_each(make_one_of_everything);
-}
+static void any_allocation_may_fail(void **) { heap_fixture_refuse_each(make_one_of_everything); }
 
 static void steps_ahead_of_need_finish_a_cycle(void **state) {
     HeapFixture *fixture = *state;
@@ -207,10 +203,7 @@ typedef struct Texture {
     int *finalised;
 } Texture;
 
-static void count_finalised(DogVm *vm, DogObject *dead) {
-    (void)vm;
-    ++*((Texture *)dead)->finalised;
-}
+static void count_finalised(DogVm *, DogObject *dead) { ++*((Texture *)dead)->finalised; }
 
 static void an_extern_object_is_finalised_once(void **state) {
     static const DogType type = {.kind = DOG_TYPE_EXTERN};

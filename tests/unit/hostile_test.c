@@ -36,8 +36,7 @@ static DogStatus repeat_statement(const char *statement, int length) {
     return status;
 }
 
-static void comparing_and_hashing_long_strings_costs_steps(void **state) {
-    (void)state;
+static void comparing_and_hashing_long_strings_costs_steps(void **) {
     static const char *const statements[] = {
         "sink = a == b;",
         "sink = a < b;",
@@ -87,8 +86,7 @@ static void a_loop_made_of_errors_costs_steps(void **state) {
     assert_int_equal(run_built_module(fixture), DOG_OUT_OF_STEPS);
 }
 
-static void wide_values_cost_steps_without_any_loop(void **state) {
-    (void)state;
+static void wide_values_cost_steps_without_any_loop(void **) {
     static const char source[] = "struct A { a: int128; b: int128; c: int128; d: int128; }"
                                  "struct B { a: A; b: A; c: A; d: A; e: A; f: A; g: A; h: A; }"
                                  "struct C { a: B; b: B; c: B; d: B; e: B; f: B; g: B; h: B; }"

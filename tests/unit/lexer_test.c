@@ -38,7 +38,7 @@ static void assert_integer(SourceFixture *fixture, const char *text, DogUint128 
 
 static void assert_string(SourceFixture *fixture, const char *text, DogText expected) {
     First first = first_token(fixture, text);
-    DogText value = {0};
+    DogText value = {};
     assert_true(dog_literal_string(&first.reader, first.token, &value));
     assert_true(dog_text_equal(value, expected));
 }
@@ -48,11 +48,11 @@ static void assert_refused(SourceFixture *fixture, const char *text, const char 
     if (first.token.flaw != DOG_FLAW_NONE) {
         dog_flaw_report(&fixture->diagnostics, first.reader.source, first.token);
     } else if (first.token.kind == DOG_TOKEN_STRING) {
-        assert_false(dog_literal_string(&first.reader, first.token, &(DogText){0}));
+        assert_false(dog_literal_string(&first.reader, first.token, &(DogText){}));
     } else if (first.token.kind == DOG_TOKEN_DOUBLE) {
-        assert_false(dog_literal_double(&first.reader, first.token, &(double){0}));
+        assert_false(dog_literal_double(&first.reader, first.token, &(double){}));
     } else {
-        assert_false(dog_literal_integer(&first.reader, first.token, &(DogUint128){0}));
+        assert_false(dog_literal_integer(&first.reader, first.token, &(DogUint128){}));
     }
     assert_string_equal(source_fixture_summary(fixture), expected);
 }

@@ -7,8 +7,7 @@
 // Sixty small arrays whose text would take 2^60 bytes.
 #define SHARED_DATA "var data: any = 0; for _ in 0..60 { data = [data, data]; }"
 
-static void writing_data_that_shares_its_parts_stops_at_either_limit(void **state) {
-    (void)state;
+static void writing_data_that_shares_its_parts_stops_at_either_limit(void **) {
     static const char *const cases[] = {
         SHARED_DATA "str(data);",           SHARED_DATA "print(data);",
         SHARED_DATA "write(\"${data}!\");", SHARED_DATA "format(`%.1s`, data);",
@@ -21,8 +20,7 @@ static void writing_data_that_shares_its_parts_stops_at_either_limit(void **stat
 }
 
 // Making the inputs fits the budget, and so would a hundred calls if each counted as one step.
-static void long_work_counts_toward_the_step_budget(void **state) {
-    (void)state;
+static void long_work_counts_toward_the_step_budget(void **) {
     static const char *const calls[] = {
         "a.fill(i)",
         "a.reverse()",
@@ -67,10 +65,9 @@ static void *call_main(void *context) {
     return NULL;
 }
 
-static void the_deepest_data_needs_little_c_stack(void **state) {
-    (void)state;
-    Call call = {0};
-    call.vm = load_main((DogConfig){0},
+static void the_deepest_data_needs_little_c_stack(void **) {
+    Call call = {};
+    call.vm = load_main((DogConfig){},
                         "let text = `{\"k\":[`.repeat(500) + `]}`.repeat(500);"
                         "assert(json.encode(json.parse(text)) == text);"
                         "assert(str(json.parse(text)).len() == 4500);",
@@ -86,13 +83,9 @@ static void the_deepest_data_needs_little_c_stack(void **state) {
     dog_free_vm(call.vm);
 }
 
-static bool refuse_to_write(void *context, const char *bytes, size_t length) {
-    (void)context, (void)bytes, (void)length;
-    return false;
-}
+static bool refuse_to_write(void *, const char *, size_t) { return false; }
 
-static void an_output_that_fails_throws_io_failure(void **state) {
-    (void)state;
+static void an_output_that_fails_throws_io_failure(void **) {
     DogOutput broken = {refuse_to_write, NULL};
     assert_int_equal(
         run_main((DogConfig){.output = broken, .error_output = broken},

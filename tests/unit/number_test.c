@@ -40,8 +40,7 @@ static void assert_shortest_round_trip(double value) {
     assert_false(stands_for(fabs(value), decimal.digits / 10 + 1, decimal.exponent + 1));
 }
 
-static void doubles_print_in_the_documented_form(void **state) {
-    (void)state;
+static void doubles_print_in_the_documented_form(void **) {
     assert_double_text(1, "1.0");
     assert_double_text(-0.0, "-0.0");
     assert_double_text(-12.5, "-12.5");
@@ -59,8 +58,7 @@ static void doubles_print_in_the_documented_form(void **state) {
     assert_double_text(-NAN, "nan");
 }
 
-static void random_doubles_read_back_from_their_fewest_digits(void **state) {
-    (void)state;
+static void random_doubles_read_back_from_their_fewest_digits(void **) {
     Dice dice = {.seed = 1};
     for (int i = 0; i < SAMPLES; i++) {
         uint64_t bits = roll_bits(&dice);
@@ -71,8 +69,7 @@ static void random_doubles_read_back_from_their_fewest_digits(void **state) {
     }
 }
 
-static void powers_of_two_and_their_neighbours_read_back_from_their_fewest_digits(void **state) {
-    (void)state;
+static void powers_of_two_and_their_neighbours_read_back_from_their_fewest_digits(void **) {
     for (int exponent = -1073; exponent <= 1023; exponent++) {
         double power = ldexp(1, exponent);
         assert_shortest_round_trip(nextafter(power, 0));
@@ -81,8 +78,7 @@ static void powers_of_two_and_their_neighbours_read_back_from_their_fewest_digit
     }
 }
 
-static void a_digit_far_to_the_right_breaks_a_tie(void **state) {
-    (void)state;
+static void a_digit_far_to_the_right_breaks_a_tie(void **) {
     char text[2000];
     snprintf(text, sizeof text, "9007199254740993.%01500d", 0);
     assert_reads_as(text, 9007199254740992.0);
@@ -93,18 +89,16 @@ static void a_digit_far_to_the_right_breaks_a_tie(void **state) {
     assert_reads_as("-1e-99999999999999999999999", -0.0);
 }
 
-static void only_plain_decimal_text_is_a_double(void **state) {
-    (void)state;
+static void only_plain_decimal_text_is_a_double(void **) {
     static const char *const refused[] = {
         "",    "-",   "1.",  ".5",  "1e",  "1e+", " 1",    "1 ",
         "1_0", "1,5", "0x1", "inf", "nan", "+-1", "1e309", "1e99999999999999999999999"};
     for (size_t i = 0; i < DOG_COUNT(refused); i++) {
-        assert_false(dog_number_read_double(dog_text_of(refused[i]), &(double){0}));
+        assert_false(dog_number_read_double(dog_text_of(refused[i]), &(double){}));
     }
 }
 
-static void integers_round_trip_up_to_their_limits(void **state) {
-    (void)state;
+static void integers_round_trip_up_to_their_limits(void **) {
     static const char *const texts[] = {"0",
                                         "-7",
                                         "100",
@@ -120,14 +114,13 @@ static void integers_round_trip_up_to_their_limits(void **state) {
         assert_string_equal(text, texts[i]);
     }
     assert_false(dog_number_read_int128(dog_text_of("170141183460469231731687303715884105728"),
-                                        &(DogInt128){0}));
-    assert_false(dog_number_read_int(dog_text_of("9223372036854775808"), &(int64_t){0}));
-    assert_false(dog_number_read_int(dog_text_of("+"), &(int64_t){0}));
-    assert_false(dog_number_read_int(dog_text_of("1a"), &(int64_t){0}));
+                                        &(DogInt128){}));
+    assert_false(dog_number_read_int(dog_text_of("9223372036854775808"), &(int64_t){}));
+    assert_false(dog_number_read_int(dog_text_of("+"), &(int64_t){}));
+    assert_false(dog_number_read_int(dog_text_of("1a"), &(int64_t){}));
 }
 
-static void random_integers_print_as_in_c(void **state) {
-    (void)state;
+static void random_integers_print_as_in_c(void **) {
     Dice dice = {.seed = 1};
     for (int i = 0; i < SAMPLES; i++) {
         int64_t value = roll_integer(&dice);

@@ -208,18 +208,11 @@ static void check_rows(bool optimises) {
     }
 }
 
-static void every_mix_is_one_instruction_that_gives_the_right_value(void **state) {
-    (void)state;
-    check_rows(false);
-}
+static void every_mix_is_one_instruction_that_gives_the_right_value(void **) { check_rows(false); }
 
-static void the_optimiser_changes_no_value(void **state) {
-    (void)state;
-    check_rows(true);
-}
+static void the_optimiser_changes_no_value(void **) { check_rows(true); }
 
-static void the_rows_cover_every_operation_that_takes_any_place(void **state) {
-    (void)state;
+static void the_rows_cover_every_operation_that_takes_any_place(void **) {
     bool covered[DOG_OP_COUNT] = {[DOG_OP_MOVE] = true};
     for (size_t i = 0; i < DOG_COUNT(rows); i++) covered[rows[i].op] = true;
     for (int op = 0; op < DOG_OP_COUNT; op++) {

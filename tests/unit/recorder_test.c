@@ -40,14 +40,12 @@ typedef struct Spy {
     size_t instructions;
 } Spy;
 
-static bool count_instruction(DogVm *vm, DogObserver *self, const DogSighting *sighting) {
-    (void)vm, (void)sighting;
+static bool count_instruction(DogVm *, DogObserver *self, const DogSighting *) {
     ((Spy *)self)->instructions++;
     return true;
 }
 
-static void log_throw(DogVm *vm, DogObserver *self, DogError *error, bool is_caught) {
-    (void)vm;
+static void log_throw(DogVm *, DogObserver *self, DogError *error, bool is_caught) {
     host_log(((Spy *)self)->host, "%s %s; ", error->kind->name, is_caught ? "caught" : "loose");
 }
 
@@ -91,8 +89,7 @@ static void a_throw_knows_whether_it_will_be_caught(void **state) {
     assert_string_equal(host->output, "BadValue caught; BadState caught; Overflow loose; ");
 }
 
-static bool meddle(DogVm *vm, DogObserver *self, const DogSighting *sighting) {
-    (void)sighting;
+static bool meddle(DogVm *vm, DogObserver *self, const DogSighting *) {
     Spy *spy = (Spy *)self;
     assert_int_equal(host_run(spy->host, "litter"), DOG_THROWN);
     return ++spy->instructions < 200 || dog_vm_halt(vm, DOG_STOPPED);
@@ -121,7 +118,7 @@ static void a_variable_is_recalled_as_it_was_at_each_step(void **state) {
                                     &(DogCompileOptions){.unoptimised = true}, &host->program));
     assert_ok(host, host_run(host, "f"));
     const DogRecording *recording = dog_host(host->vm)->recorder.recording;
-    int64_t at_lines[5] = {0};
+    int64_t at_lines[5] = {};
     DogRecordedSpan span = dog_recording_steps(recording);
     for (uint64_t number = span.end - 1; number > span.first; number--) {
         const DogRecordedStep *step = dog_recording_step(recording, number);
@@ -135,8 +132,7 @@ static void a_variable_is_recalled_as_it_was_at_each_step(void **state) {
 
 // Dumps.
 
-static DogStatus call_back(DogVm *vm, const DogValue *inputs, DogValue *outputs, void *host) {
-    (void)inputs, (void)outputs, (void)vm;
+static DogStatus call_back(DogVm *, const DogValue *, DogValue *, void *host) {
     return host_run(host, "inner");
 }
 

@@ -4,8 +4,7 @@
 
 #include "sema/sema.h"
 
-static DogSource *resolve(void *context, DogArena *arena, const char *path, const char **reason) {
-    (void)context;
+static DogSource *resolve(void *, DogArena *arena, const char *path, const char **reason) {
     if (strcmp(path, "locked.dog") == 0) *reason = "permission denied";
     if (strcmp(path, "ai/path.dog") != 0) return NULL;
     return dog_source_new(arena, path,

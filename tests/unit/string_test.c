@@ -9,7 +9,7 @@ static DogString *keep_string(HeapFixture *fixture, size_t root, const char *tex
 // Joins strings at random, so that many share a buffer and compete for its end.
 static void join_at_random(HeapFixture *fixture) {
     enum { STRINGS = 3, LONGEST = 2000 };
-    char texts[STRINGS][LONGEST + 1] = {{0}};
+    char texts[STRINGS][LONGEST + 1] = {{}};
     for (size_t i = 0; i < STRINGS; i++) keep_string(fixture, i, "");
     for (int round = 0; round < 5000; round++) {
         size_t from = roll(&fixture->dice, STRINGS);
@@ -33,10 +33,7 @@ static void join_at_random(HeapFixture *fixture) {
     }
 }
 
-static void joining_never_changes_another_string(void **state) {
-    (void)state;
-    heap_fixture_stress(join_at_random);
-}
+static void joining_never_changes_another_string(void **) { heap_fixture_stress(join_at_random); }
 
 static void a_growing_string_is_seldom_copied(void **state) {
     HeapFixture *fixture = *state;

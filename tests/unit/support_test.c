@@ -16,16 +16,15 @@ static void arena_memory_is_zeroed_and_aligned_even_after_a_reset(void **state) 
     DogArena *arena = dog_arena_child(&((SourceFixture *)*state)->arena);
     for (size_t size = 1; size < 1000000; size *= 3) {
         unsigned char *bytes = dog_arena_take(arena, size, 1);
-        assert_int_equal((uintptr_t)bytes % _Alignof(DogInt128), 0);
+        assert_int_equal((uintptr_t)bytes % alignof(DogInt128), 0);
         assert_int_equal(bytes[0] | bytes[size - 1], 0);
         memset(bytes, 0xFF, size);
         dog_arena_reset(arena);
     }
 }
 
-static void a_failed_allocation_abandons_the_work_and_leaks_nothing(void **state) {
-    (void)state;
-    Ledger ledger = {0};
+static void a_failed_allocation_abandons_the_work_and_leaks_nothing(void **) {
+    Ledger ledger = {};
     DogArena arena;
     dog_arena_init(&arena, ledger_allocator(&ledger));
     assert_false(dog_arena_protect(&arena, take_more_than_memory, &arena));
@@ -38,7 +37,7 @@ static void a_failed_allocation_abandons_the_work_and_leaks_nothing(void **state
 
 static void a_list_may_push_its_own_items_as_it_grows(void **state) {
     SourceFixture *fixture = *state;
-    DOG_LIST(uint32_t) list = {0};
+    DOG_LIST(uint32_t) list = {};
     DOG_PUSH(&fixture->arena, &list, 0);
     while (list.count < 1000) DOG_PUSH(&fixture->arena, &list, list.items[list.count - 1] + 1);
     for (uint32_t i = 0; i < list.count; i++) assert_int_equal(list.items[i], i);
@@ -46,7 +45,7 @@ static void a_list_may_push_its_own_items_as_it_grows(void **state) {
 
 static void a_map_keeps_every_key_as_it_grows(void **state) {
     SourceFixture *fixture = *state;
-    DogMap map = {0};
+    DogMap map = {};
     assert_null(dog_map_find_word(&map, 0));
     for (uint64_t i = 0; i < 1000; i++) {
         dog_map_enter_word(&fixture->arena, &map, i << 40)->number = i;
@@ -60,7 +59,7 @@ static void a_map_keeps_every_key_as_it_grows(void **state) {
 
 static void a_map_copies_text_keys_with_their_nuls(void **state) {
     SourceFixture *fixture = *state;
-    DogMap map = {0};
+    DogMap map = {};
     char key[] = "a\0b";
     dog_map_enter_text(&fixture->arena, &map, (DogText){key, 3})->number = 7;
     key[2] = 'c';
@@ -69,9 +68,8 @@ static void a_map_copies_text_keys_with_their_nuls(void **state) {
     assert_int_equal(dog_map_find_text(&map, LITERAL_TEXT("a\0b"))->number, 7);
 }
 
-static void a_buffer_stays_failed(void **state) {
-    (void)state;
-    Ledger ledger = {0};
+static void a_buffer_stays_failed(void **) {
+    Ledger ledger = {};
     DogBuffer buffer = dog_buffer_new(ledger_allocator(&ledger));
     dog_buffer_format(&buffer, "%s-%d", "dog", 7);
     dog_buffer_repeat(&buffer, '!', 2);
@@ -95,8 +93,7 @@ static void equal_names_are_one_pointer_with_a_dense_index(void **state) {
     assert_null(dog_names_find(names, dog_text_of("dogs")));
 }
 
-static void every_code_point_survives_encoding(void **state) {
-    (void)state;
+static void every_code_point_survives_encoding(void **) {
     for (uint32_t value = 0; value <= 0x10FFFF; value++) {
         bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
         assert_int_equal(dog_utf8_can_encode(value), !is_surrogate);
@@ -108,8 +105,7 @@ static void every_code_point_survives_encoding(void **state) {
     }
 }
 
-static void overlong_surrogate_and_cut_sequences_are_stray_bytes(void **state) {
-    (void)state;
+static void overlong_surrogate_and_cut_sequences_are_stray_bytes(void **) {
     static const char *const strays[] = {"\x80",         "\xC0\x80",         "\xE0\x9F\xBF",
                                          "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE7\x8B"};
     for (size_t i = 0; i < DOG_COUNT(strays); i++) {

@@ -136,7 +136,7 @@ static void sweep_heap(Host *host, const Sweep *sweep, HeapKind heap, SweepResul
 }
 
 SweepResult sweep_allocations(Host *host, const Sweep *sweep) {
-    SweepResult result = {0};
+    SweepResult result = {};
     sweep_heap(host, sweep, STRESSED_HEAP_AT_REST, &result);
     sweep_heap(host, sweep, USUAL_HEAP, &result);
     host->ledger.last_refused = 0;

@@ -76,7 +76,7 @@ static void assert_same(HeapFixture *fixture, const Model *model) {
 // Spells of growth and of removal take turns, so the table also shrinks.
 static void follow_model(HeapFixture *fixture, const DogType *type) {
     fixture->kept[TABLE].table = dog_table_new(fixture->vm, type);
-    Model model = {0};
+    Model model = {};
     for (int64_t round = 0; round < 20000; round++) {
         int64_t number = roll(&fixture->dice, KEY_RANGE);
         uint32_t choice = roll(&fixture->dice, 5000);
@@ -102,8 +102,7 @@ static void follow_model_with_each_key(HeapFixture *fixture) {
     follow_model(fixture, fixture->pair_table);
 }
 
-static void a_table_behaves_as_an_ordered_list(void **state) {
-    (void)state;
+static void a_table_behaves_as_an_ordered_list(void **) {
     heap_fixture_stress(follow_model_with_each_key);
 }
 

@@ -40,8 +40,7 @@ static bool takes_double(const DogType *type, double value, DogSlot *out) {
     return dog_value_take(type, (DogSlot[]){{.type = &dog_type_double}, {.real = value}}, out);
 }
 
-static void a_number_is_taken_only_where_it_is_exact(void **state) {
-    (void)state;
+static void a_number_is_taken_only_where_it_is_exact(void **) {
     DogSlot out[2];
     assert_true(takes_int(&dog_type_double, INT64_MIN, out) && out->real == -0x1p63);
     assert_false(takes_int(&dog_type_double, INT64_MAX, out));
