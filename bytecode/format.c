@@ -1,7 +1,7 @@
 // bytecode/format.c: opcodes, and the header that guards a module.
 #include "bytecode/format.h"
 
-static_assert((int)DOG_OP_COUNT <= (int)DOG_OPCODE_ROWS, "opcodes have room for every row");
+static_assert(DOG_OPCODE_ROWS - DOG_OP_COUNT >= 0, "opcodes have room for every row");
 
 // The mixes that are first-level, a letter for each operand but a label; `f` is the T of a file's
 // variable. Modules store these positions: add at the end of a row.

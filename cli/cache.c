@@ -89,14 +89,14 @@ static void list_entries(const DogCache *cache, DIR *folder, DogBuffer *entries)
     for (const struct dirent *item; (item = readdir(folder)) != NULL;) {
         struct stat file;
         DogPath path;
-        if (fstatat(dirfd(folder), item->d_name, &file, AT_SYMLINK_NOFOLLOW) != 0) continue;
+        if (!dog_path_format(&path, "%s/%s", cache->folder.text, item->d_name)) continue;
+        if (lstat(path.text, &file) != 0) continue;
         if (is_entry_name(item->d_name)) {
             Entry entry = {.used = file.st_mtime, .size = file.st_size};
             memcpy(entry.name, item->d_name, sizeof entry.name);
             dog_buffer_add(entries, (DogText){(const char *)&entry, sizeof entry});
         } else if (strncmp(item->d_name, DOG_WORKSHOP_PREFIX, strlen(DOG_WORKSHOP_PREFIX)) == 0 &&
-                   S_ISDIR(file.st_mode) && time(NULL) - file.st_mtime > ABANDONED_SECONDS &&
-                   dog_path_format(&path, "%s/%s", cache->folder.text, item->d_name)) {
+                   S_ISDIR(file.st_mode) && time(NULL) - file.st_mtime > ABANDONED_SECONDS) {
             dog_workshop_remove(path.text);
         }
     }
@@ -113,7 +113,9 @@ static void drop_oldest(const DogCache *cache, size_t size) {
     if (count != 0) qsort(entries, count, sizeof(Entry), compare_newest_first);
     for (size_t i = 0; i < count; i++) {
         size += (size_t)entries[i].size;
-        if (size > MOST_BYTES || i + 1 >= MOST_ENTRIES) unlinkat(dirfd(folder), entries[i].name, 0);
+        if (size <= MOST_BYTES && i + 1 < MOST_ENTRIES) continue;
+        DogPath path;
+        if (dog_path_format(&path, "%s/%s", cache->folder.text, entries[i].name)) unlink(path.text);
     }
     dog_buffer_free(&list);
     closedir(folder);

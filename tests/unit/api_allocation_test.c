@@ -357,7 +357,7 @@ static void long_texts_survive(void **state) {
 }
 
 static DogStatus use_system(Host *host, void *) {
-    rewind(stdin);
+    assert_int_equal(fseek(stdin, 0, SEEK_SET), 0);
     TRY(dog_load_file(host->vm, "main.dog", NULL, &host->program));
     return dog_run_main(host->vm, host->program, NULL);
 }

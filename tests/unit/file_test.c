@@ -115,7 +115,7 @@ static void lines_of_standard_input_may_be_long_or_odd(void **) {
     assert_non_null(freopen("input", "r", stdin));
     assert_main_prints("while let line = io.read_line() { write(line.len(), ` `); }",
                        "511 5000 3 0 6 ");
-    rewind(stdin);
+    assert_int_equal(fseek(stdin, 0, SEEK_SET), 0);
     assert_main_prints("io.read_line(); print(io.read_all().len(), io.read_line());", "5012 nil\n");
     assert_non_null(freopen(".", "r", stdin));
     assert_main_prints("try { io.read_line(); } catch e { print(e); }",

@@ -155,15 +155,21 @@ static void elements_survive_being_moved_during_a_cycle(void **) {
 static bool make_one_of_everything(HeapFixture *fixture) {
     DogVm *vm = fixture->vm;
     DogSlot *kept = fixture->kept;
-    if (!(kept[0].array = dog_array_new(vm, fixture->anys, 40))) return false;
-    if (!(kept[1].table = dog_table_new(vm, fixture->string_table))) return false;
-    if (!(kept[2].object = (DogObject *)dog_builder_new(vm))) return false;
-    if (!(kept[3].string = dog_string_new(vm, dog_text_of("twenty bytes of text")))) return false;
+    kept[0].array = dog_array_new(vm, fixture->anys, 40);
+    if (kept[0].array == NULL) return false;
+    kept[1].table = dog_table_new(vm, fixture->string_table);
+    if (kept[1].table == NULL) return false;
+    kept[2].object = (DogObject *)dog_builder_new(vm);
+    if (kept[2].object == NULL) return false;
+    kept[3].string = dog_string_new(vm, dog_text_of("twenty bytes of text"));
+    if (kept[3].string == NULL) return false;
     kept[4] = kept[3];
     for (int i = 0; i < 45; i++) {
         DogSlot any[2];
-        if (!(kept[4].string = dog_string_concat(vm, kept[4].string, kept[3].string))) return false;
-        if (!(kept[5].record = heap_fixture_node(fixture, i))) return false;
+        kept[4].string = dog_string_concat(vm, kept[4].string, kept[3].string);
+        if (kept[4].string == NULL) return false;
+        kept[5].record = heap_fixture_node(fixture, i);
+        if (kept[5].record == NULL) return false;
         if (!dog_table_set(vm, kept[1].table, &kept[4], &kept[5])) return false;
         if (!dog_builder_add_string(vm, dog_builder_of(kept[2]), kept[4].string)) return false;
         if (!dog_array_reserve(vm, kept[0].array, 1)) return false;

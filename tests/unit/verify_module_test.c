@@ -153,7 +153,8 @@ static void a_method_is_a_function_of_its_receiver(void **state) {
 
 static void a_class_has_the_methods_of_its_interfaces(void **state) {
     ModuleFixture *fixture = *state;
-    const DogType *interface = fixture->shape;
+    static const DogType *interface;
+    interface = fixture->shape;
     fixture->node->interfaces = &interface;
     fixture->node->interface_count = 1;
     DogMethod *wanted = give_method(fixture, fixture->shape, ">d", DOG_NONE);
