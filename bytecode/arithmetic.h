@@ -23,13 +23,13 @@ DOG_INLINE DogFault dog_fault_if(bool failed, DogFault fault) {
 
 // clang-format off
 #define DOG_UNARY(name, Result, Operand, value)                                                    \
-    DOG_INLINE DogFault name(Operand a, typeof(Result) *result) {                              \
+    DOG_INLINE DogFault name(Operand a, typeof(Result) *result) {                                  \
         *result = (Result)(value);                                                                 \
         return DOG_FAULT_NONE;                                                                     \
     }
 
 #define DOG_BINARY(name, Result, Operand, value)                                                   \
-    DOG_INLINE DogFault name(Operand a, Operand b, typeof(Result) *result) {                   \
+    DOG_INLINE DogFault name(Operand a, Operand b, typeof(Result) *result) {                       \
         *result = (Result)(value);                                                                 \
         return DOG_FAULT_NONE;                                                                     \
     }
@@ -41,7 +41,7 @@ DOG_INLINE DogFault dog_fault_if(bool failed, DogFault fault) {
     DOG_BINARY(dog_le_##type, bool, Number, a <= b)
 
 #define DOG_SHIFT(name, Signed, value)                                                             \
-    DOG_INLINE DogFault name(Signed a, int64_t count, typeof(Signed) *result) {                \
+    DOG_INLINE DogFault name(Signed a, int64_t count, typeof(Signed) *result) {                    \
         if (DOG_UNLIKELY((uint64_t)count >= sizeof(Signed) * 8)) return DOG_FAULT_SHIFT;           \
         *result = (Signed)(value);                                                                 \
         return DOG_FAULT_NONE;                                                                     \
@@ -49,30 +49,30 @@ DOG_INLINE DogFault dog_fault_if(bool failed, DogFault fault) {
 
 // The two integer types differ in width alone.
 #define DOG_INTEGER_ARITHMETIC(type, Signed, Unsigned)                                             \
-    DOG_INLINE DogFault dog_add_##type(Signed a, Signed b, typeof(Signed) *result) {           \
-        return dog_fault_if(ckd_add(result, a, b), DOG_FAULT_OVERFLOW);             \
+    DOG_INLINE DogFault dog_add_##type(Signed a, Signed b, typeof(Signed) *result) {               \
+        return dog_fault_if(ckd_add(result, a, b), DOG_FAULT_OVERFLOW);                            \
     }                                                                                              \
-    DOG_INLINE DogFault dog_sub_##type(Signed a, Signed b, typeof(Signed) *result) {           \
-        return dog_fault_if(ckd_sub(result, a, b), DOG_FAULT_OVERFLOW);             \
+    DOG_INLINE DogFault dog_sub_##type(Signed a, Signed b, typeof(Signed) *result) {               \
+        return dog_fault_if(ckd_sub(result, a, b), DOG_FAULT_OVERFLOW);                            \
     }                                                                                              \
-    DOG_INLINE DogFault dog_mul_##type(Signed a, Signed b, typeof(Signed) *result) {           \
-        return dog_fault_if(ckd_mul(result, a, b), DOG_FAULT_OVERFLOW);             \
+    DOG_INLINE DogFault dog_mul_##type(Signed a, Signed b, typeof(Signed) *result) {               \
+        return dog_fault_if(ckd_mul(result, a, b), DOG_FAULT_OVERFLOW);                            \
     }                                                                                              \
-    DOG_INLINE DogFault dog_neg_##type(Signed a, typeof(Signed) *result) {                     \
+    DOG_INLINE DogFault dog_neg_##type(Signed a, typeof(Signed) *result) {                         \
         return dog_sub_##type(0, a, result);                                                       \
     }                                                                                              \
-    DOG_INLINE DogFault dog_abs_##type(Signed a, typeof(Signed) *result) {                     \
+    DOG_INLINE DogFault dog_abs_##type(Signed a, typeof(Signed) *result) {                         \
         *result = (Signed)(a < 0 ? -(Unsigned)a : (Unsigned)a);                                    \
         return dog_fault_if(*result < 0, DOG_FAULT_OVERFLOW);                                      \
     }                                                                                              \
     /* The processor traps on the minimum divided by -1, so -1 never reaches it. */                \
-    DOG_INLINE DogFault dog_div_##type(Signed a, Signed b, typeof(Signed) *result) {           \
+    DOG_INLINE DogFault dog_div_##type(Signed a, Signed b, typeof(Signed) *result) {               \
         if (DOG_UNLIKELY(b == 0)) return DOG_FAULT_DIVIDE_BY_ZERO;                                 \
         if (DOG_UNLIKELY(b == -1)) return dog_neg_##type(a, result);                               \
         *result = a / b;                                                                           \
         return DOG_FAULT_NONE;                                                                     \
     }                                                                                              \
-    DOG_INLINE DogFault dog_mod_##type(Signed a, Signed b, typeof(Signed) *result) {           \
+    DOG_INLINE DogFault dog_mod_##type(Signed a, Signed b, typeof(Signed) *result) {               \
         if (DOG_UNLIKELY(b == 0)) return DOG_FAULT_DIVIDE_BY_ZERO;                                 \
         *result = DOG_UNLIKELY(b == -1) ? 0 : a % b;                                               \
         return DOG_FAULT_NONE;                                                                     \
@@ -140,12 +140,12 @@ DOG_INLINE DogFault dog_floor_double(double a, double *result) {
 // One step of a range: returns whether there is a `next` value. It never overflows.
 DOG_INLINE bool dog_loop_before_int(int64_t value, int64_t limit, int64_t step, int64_t *next) {
     if (DOG_UNLIKELY(ckd_add(next, value, step))) return false;
-    return DOG_LIKELY(step > 0 ? *next < limit : *next > limit);
+    return DOG_USUALLY(step > 0 ? *next < limit : *next > limit);
 }
 
 DOG_INLINE bool dog_loop_through_int(int64_t value, int64_t limit, int64_t step, int64_t *next) {
     if (DOG_UNLIKELY(ckd_add(next, value, step))) return false;
-    return DOG_LIKELY(step > 0 ? *next <= limit : *next >= limit);
+    return DOG_USUALLY(step > 0 ? *next <= limit : *next >= limit);
 }
 
 #endif

@@ -13,6 +13,9 @@ __extension__ typedef unsigned __int128 DogUint128;
 #define DOG_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define DOG_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define DOG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+// For a loop's going round again. Native code takes what is unlikely to be very rare, and if a
+// loop's end were as rare as a failed check, the compiler would take all that follows it for cold.
+#define DOG_USUALLY(condition) __builtin_expect(!!(condition), 1)
 #define DOG_INLINE static inline __attribute__((always_inline))
 #define DOG_NO_INLINE __attribute__((noinline))
 #define DOG_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))

@@ -17,8 +17,8 @@
 // would think that the rest of a function never runs.
 #undef DOG_LIKELY
 #undef DOG_UNLIKELY
-#define DOG_LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.998)
-#define DOG_UNLIKELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.998)
+#define DOG_LIKELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.9995)
+#define DOG_UNLIKELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.9995)
 
 #include "vm/array.h"
 #include "vm/code_map.h"

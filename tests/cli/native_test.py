@@ -81,6 +81,16 @@ class Compiler(NativeCase):
         source.write_text(source.read_text().replace("DOG_NATIVE_STAMP != ", "DOG_NATIVE_STAMP != 1 + "))
         self.fails(run(*check), 1, "another build of Dog")
 
+    @unittest.skipUnless(platform.machine() == "x86_64", "reads x86-64 assembly")
+    def test_code_after_nested_loops_is_not_taken_for_cold(self) -> None:
+        # Cold code is compiled for size, and there a division by a constant stays a division.
+        nest = "for i in 0..n { for j in 0..n { sum += (a[i] * a[j] + a[i + j]) / 7; } a[i] = sum; }"
+        script = self.write("a.dog", f"pub fn f(a: [int], n: int) -> (sum: int) {{ {nest * 5} }}")
+        self.succeeds(self.dog("build", "--emit-c", script))
+        assembly = self.succeeds(run(CC, "-std=gnu23", "-O2", f"-I{BUILD}/include", "-S", "-o-", self.folder / "a.c"))
+        self.assertGreaterEqual(assembly.count("imul"), 5)
+        self.assertEqual(assembly.count("idiv"), 0)
+
     def test_a_product_is_never_fused_with_a_sum(self) -> None:
         if platform.machine() != "x86_64" or " fma " not in Path("/proc/cpuinfo").read_text():
             self.skipTest("needs x86-64 with FMA")
