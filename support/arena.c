@@ -10,6 +10,7 @@ enum { ALIGNMENT = 16, FIRST_BLOCK = 2048, LARGEST_BLOCK = 4 * DOG_HUGE_PAGE };
 typedef struct DogArenaBlock {
     struct DogArenaBlock *older;
     size_t size;
+    char *allocation; // starts before a large block
     alignas(ALIGNMENT) char bytes[];
 } Block;
 
@@ -17,10 +18,17 @@ void dog_arena_init(DogArena *arena, DogAllocator allocator) {
     *arena = (DogArena){.allocator = allocator, .root = arena};
 }
 
+// A block of a huge page or more starts on one, so it is allocated with room to be moved up.
+static size_t slack_for(size_t size) {
+    return sizeof(Block) + size < DOG_HUGE_PAGE ? 0 : DOG_HUGE_PAGE;
+}
+
+static size_t allocation_size(size_t size) { return slack_for(size) + sizeof(Block) + size; }
+
 static void free_blocks(DogArena *arena, Block *block) {
     while (block != NULL) {
         Block *older = block->older;
-        dog_allocator_free(&arena->allocator, block, sizeof(Block) + block->size);
+        dog_allocator_free(&arena->allocator, block->allocation, allocation_size(block->size));
         block = older;
     }
 }
@@ -75,9 +83,11 @@ bool dog_arena_protect(DogArena *arena, void (*work)(void *context), void *conte
 void dog_arena_abandon(DogArena *arena) { longjmp(*arena->root->on_failure, 1); }
 
 static Block *new_block(DogArena *arena, size_t size, Block *older) {
-    Block *block = dog_allocator_take(&arena->allocator, sizeof(Block) + size);
-    if (block == NULL) dog_arena_abandon(arena);
-    *block = (Block){older, size};
+    char *allocation = dog_allocator_take(&arena->allocator, allocation_size(size));
+    if (allocation == NULL) dog_arena_abandon(arena);
+    size_t skipped = slack_for(size) == 0 ? 0 : dog_to_huge_page(allocation);
+    Block *block = (Block *)(allocation + skipped);
+    *block = (Block){older, size, allocation};
     return block;
 }
 
@@ -90,6 +100,8 @@ static void *take_uncleared(DogArena *arena, size_t count, size_t item_size) {
     if (size > arena->room || arena->blocks == NULL) {
         Block *newest = arena->blocks;
         size_t next = newest == NULL ? FIRST_BLOCK : (sizeof(Block) + newest->size) * 2;
+        // Sizable items hasten the growth, so that they come to share huge pages.
+        while (next < LARGEST_BLOCK && size > next / 8) next *= 2;
         next = (next > LARGEST_BLOCK ? LARGEST_BLOCK : next) - sizeof(Block);
         if (newest != NULL && size > next / 4) {
             // A large item gets a block of its own, so the room at the cursor is not lost.
