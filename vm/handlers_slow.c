@@ -183,14 +183,13 @@ DOG_INLINE DogHandler *follow_event(DogMachine *machine, DogFrame *next) {
     return dog_machine_count(machine);
 }
 
-// Unless the property is a double, the step has seen that the store is a change.
 DOG_INLINE DogHandler *store_scalar(DogMachine *machine, const DogProperty *property) {
     DogFrame *top = machine->frame;
     DogSet *set = machine->detail.set;
-    if (DOG_UNLIKELY(property->is_double) &&
-        !dog_double_changes(set->fields[property->offset], machine->word)) {
-        return go_on_without_event(machine);
-    }
+    DogSlot held = set->fields[property->offset];
+    bool changes = DOG_UNLIKELY(property->is_double) ? dog_double_changes(held, machine->word)
+                                                     : held.bits != machine->word.bits;
+    if (!changes) return go_on_without_event(machine);
     top->step = machine->step;
     DogFrame *frame = dog_event_open(machine->vm, top, set, property, NULL, true);
     if (DOG_UNLIKELY(frame == NULL)) return dog_slow_store_property;

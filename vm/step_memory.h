@@ -128,9 +128,7 @@ DOG_INLINE DogHandler *dog_store_watched(DogMachine *machine, DogModes modes, Do
 DOG_WORK(store_word_property) {
     if (!dog_is_watched(machine, modes)) return dog_work_store_word(machine, modes);
     dog_fence_watched();
-    DogSlot value = dog_stored(machine, modes);
-    return dog_field(machine, modes)->bits == value.bits ? NULL
-                                                         : dog_store_watched(machine, modes, value);
+    return dog_store_watched(machine, modes, dog_stored(machine, modes));
 }
 
 DOG_WORK(store_double_property) {
