@@ -8,9 +8,7 @@
 enum { DOG_HUGE_PAGE = 2 * 1024 * 1024 };
 
 // The bytes from an address up to the start of a huge page.
-static inline size_t dog_to_huge_page(const void *address) {
-    return -(uintptr_t)address % DOG_HUGE_PAGE;
-}
+static inline size_t dog_to_huge_page(void *address) { return -(uintptr_t)address % DOG_HUGE_PAGE; }
 
 // malloc, realloc and free.
 DogAllocator dog_allocator_default(void);

@@ -47,7 +47,7 @@ void (*dog_native_handler(void))(void);
 
 // ---- Failures: see DogPending
 
-// None is marked cold: that leads GCC 12 to take the loops around such calls for cold as well.
+// None is marked cold: that can lead GCC to take the loops around such calls for cold as well.
 
 DOG_API void dog_native_fail_fault(DogVm *vm, DogNativeSite site, DogFault fault);
 DOG_API void dog_native_fail_check(DogVm *vm, DogNativeSite site, DogCheck check, int64_t value);
