@@ -91,7 +91,7 @@ static bool start_command(Command *command) {
 // Finds a file beside the command in a build tree, or else from there in an installed prefix.
 static bool find_own_file(DogPath *path, const char *built, const char *installed,
                           const char *name) {
-    DogPath own = {{}};
+    DogPath own = {};
     char *slash =
         readlink(OWN_PATH, own.text, sizeof own.text - 1) > 0 ? strrchr(own.text, '/') : NULL;
     if (slash == NULL) {

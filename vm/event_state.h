@@ -81,12 +81,15 @@ DOG_INLINE void dog_event_read(const DogVm *vm, DogEvent *event, DogMoment momen
     }
 }
 
+DOG_INLINE bool dog_scalar_changes(const DogProperty *property, DogSlot old, DogSlot now) {
+    return DOG_UNLIKELY(property->is_double) ? dog_double_changes(old, now) : old.bits != now.bits;
+}
+
 DOG_INLINE bool dog_event_has_changed(DogVm *vm, DogEvent *event, DogMoment since, bool quick) {
     const DogProperty *property = event->property;
     const DogSlot *old = dog_event_value(event, since, quick);
     const DogSlot *now = dog_event_value(event, DOG_MOMENT_NOW, quick);
-    if (quick && DOG_UNLIKELY(property->is_double)) return dog_double_changes(*old, *now);
-    if (quick) return old->bits != now->bits;
+    if (quick) return dog_scalar_changes(property, *old, *now);
     if (!property->is_table) return dog_value_changes(vm, property->layout, old, now);
     return old->integer != now->integer ||
            dog_value_changes(vm, property->layout, old + 1, now + 1);

@@ -187,9 +187,7 @@ DOG_INLINE DogHandler *store_scalar(DogMachine *machine, const DogProperty *prop
     DogFrame *top = machine->frame;
     DogSet *set = machine->detail.set;
     DogSlot held = set->fields[property->offset];
-    bool changes = DOG_UNLIKELY(property->is_double) ? dog_double_changes(held, machine->word)
-                                                     : held.bits != machine->word.bits;
-    if (!changes) return go_on_without_event(machine);
+    if (!dog_scalar_changes(property, held, machine->word)) return go_on_without_event(machine);
     top->step = machine->step;
     DogFrame *frame = dog_event_open(machine->vm, top, set, property, NULL, true);
     if (DOG_UNLIKELY(frame == NULL)) return dog_slow_store_property;

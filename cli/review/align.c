@@ -158,7 +158,7 @@ uint32_t *dog_align(DogArena *arena, DogSequence old, DogSequence new) {
                     .old = old,
                     .new = new,
                     .partners = DOG_NEW_ARRAY(arena, uint32_t, old.count),
-                    .reach = DOG_NEW_ARRAY(arena, int64_t, rows *(rows + 1) / 2),
+                    .reach = DOG_NEW_ARRAY(arena, int64_t, (rows + 1) * rows / 2),
                     .end = end};
     unpair_all(&self);
     if (advance(&self)) return self.partners;

@@ -9,7 +9,7 @@ static DogString *keep_string(HeapFixture *fixture, size_t root, const char *tex
 // Joins strings at random, so that many share a buffer and compete for its end.
 static void join_at_random(HeapFixture *fixture) {
     enum { STRINGS = 3, LONGEST = 2000 };
-    char texts[STRINGS][LONGEST + 1] = {{}};
+    char texts[STRINGS][LONGEST + 1] = {};
     for (size_t i = 0; i < STRINGS; i++) keep_string(fixture, i, "");
     for (int round = 0; round < 5000; round++) {
         size_t from = roll(&fixture->dice, STRINGS);
